@@ -1,0 +1,203 @@
+//! The limits of a run, and the meter that holds it to them.
+
+use std::fmt;
+use std::num::NonZeroUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use super::{Error, ErrorKind, Result, memory, size};
+
+/// How often the system is asked about memory, and progress is told.
+const POLL_MILLISECONDS: u64 = 10;
+
+/// Any machine has this much, so a small run never asks how much there is.
+const SURELY_AFFORDABLE: u64 = 32 << 20;
+
+/// What a run may use. The default is all cores, most of the free memory, and any time.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Limits {
+    /// The most threads.
+    pub threads: Option<NonZeroUsize>,
+    /// The most bytes that the whole process may have resident.
+    pub memory: Option<u64>,
+    /// The most time, counted from when the [`Budget`] is made.
+    pub timeout: Option<Duration>,
+}
+
+/// How far a run has come.
+#[derive(Clone, Copy, Debug)]
+pub struct Progress {
+    /// Positions visited.
+    pub positions: u64,
+    /// Bytes resident.
+    pub memory: u64,
+    /// Time since the run began.
+    pub elapsed: Duration,
+}
+
+/// Holds a run to its [`Limits`]. Clones share one meter.
+///
+/// ```
+/// use bouton::{Budget, ErrorKind};
+///
+/// let budget = Budget::default();
+/// assert!(budget.check().is_ok());
+/// budget.clone().interrupt(); // from any thread
+/// assert_eq!(budget.check().unwrap_err().kind(), ErrorKind::Interrupted);
+/// ```
+#[derive(Clone)]
+pub struct Budget(Arc<Meter>);
+
+struct Meter {
+    limits: Limits,
+    began: Instant,
+    interrupted: AtomicBool,
+    positions: AtomicU64,
+    /// The resident size when last read, plus what has been claimed since.
+    memory: AtomicU64,
+    affordable: OnceLock<u64>,
+    /// In milliseconds since `began`.
+    next_poll: AtomicU64,
+    watcher: Box<dyn Fn(Progress) + Send + Sync>,
+}
+
+impl Budget {
+    /// Starts the clock.
+    pub fn new(limits: Limits) -> Self {
+        Self::watched(limits, |_| ())
+    }
+
+    /// Starts the clock, and calls `watcher` up to a hundred times a second while work goes on.
+    pub fn watched(limits: Limits, watcher: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        Self(Arc::new(Meter {
+            limits,
+            began: Instant::now(),
+            interrupted: AtomicBool::new(false),
+            positions: AtomicU64::new(0),
+            memory: AtomicU64::new(limits.memory.map_or(0, |_| memory::resident())),
+            affordable: OnceLock::new(),
+            next_poll: AtomicU64::new(POLL_MILLISECONDS),
+            watcher: Box::new(watcher),
+        }))
+    }
+
+    /// Makes the run end soon with [`ErrorKind::Interrupted`].
+    pub fn interrupt(&self) {
+        self.0.interrupted.store(true, Relaxed);
+    }
+
+    /// Fails if the run must stop. Long loops call it every few thousand steps.
+    pub fn check(&self) -> Result<()> {
+        let meter = &*self.0;
+        if meter.interrupted.load(Relaxed) {
+            return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
+        }
+        let elapsed = meter.began.elapsed();
+        if let Some(timeout) = meter.limits.timeout.filter(|&timeout| elapsed >= timeout) {
+            let message = format!("the time limit of {timeout:?} was reached");
+            return Err(Error::new(ErrorKind::Limit, message)
+                .help("raise --timeout, or start from a smaller position"));
+        }
+        let now = u64::try_from(elapsed.as_millis()).unwrap_or(u64::MAX);
+        if now >= meter.next_poll.load(Relaxed) {
+            meter.next_poll.store(now.saturating_add(POLL_MILLISECONDS), Relaxed);
+            let memory = self.measure(0)?;
+            (meter.watcher)(Progress { positions: meter.positions.load(Relaxed), memory, elapsed });
+        }
+        Ok(())
+    }
+
+    /// Fails unless there is room for `bytes` more. Call it before a large allocation.
+    pub fn claim(&self, bytes: usize) -> Result<()> {
+        let bytes = bytes as u64;
+        let estimate = self.0.memory.fetch_add(bytes, Relaxed).saturating_add(bytes);
+        if estimate > self.memory_limit(estimate) {
+            // Some of what was claimed may have been freed since.
+            self.measure(bytes)?;
+        }
+        Ok(())
+    }
+
+    /// Makes room for `more` items in `items`, within the limit on memory.
+    #[inline]
+    pub(crate) fn reserve<T>(&self, items: &mut Vec<T>, more: usize) -> Result<()> {
+        if items.capacity() - items.len() < more { self.grow(items, more) } else { Ok(()) }
+    }
+
+    /// Appends to `items`, within the limit on memory.
+    #[inline]
+    pub(crate) fn push<T>(&self, items: &mut Vec<T>, item: T) -> Result<()> {
+        self.reserve(items, 1)?;
+        items.push(item);
+        Ok(())
+    }
+
+    /// `length` copies of `item`, within the limit on memory.
+    pub(crate) fn filled<T: Clone>(&self, length: usize, item: T) -> Result<Vec<T>> {
+        let mut items = Vec::new();
+        self.reserve(&mut items, length)?;
+        items.resize(length, item);
+        Ok(items)
+    }
+
+    /// Counts `positions` more as visited, and checks the limits.
+    pub(crate) fn visited(&self, positions: u64) -> Result<()> {
+        self.0.positions.fetch_add(positions, Relaxed);
+        self.check()
+    }
+
+    /// Runs `work` on a pool of as many threads as are allowed.
+    pub(crate) fn in_parallel<T: Send>(&self, work: impl FnOnce() -> T + Send) -> Result<T> {
+        let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+        let threads = self.0.limits.threads.map_or(cores, |threads| threads.min(cores));
+        match rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build() {
+            Ok(pool) => Ok(pool.install(work)),
+            Err(error) => Err(Error::new(ErrorKind::Limit, format!("no thread starts: {error}"))),
+        }
+    }
+
+    #[cold]
+    fn grow<T>(&self, items: &mut Vec<T>, more: usize) -> Result<()> {
+        // Doubling a large vector would be refused with up to half of the budget unused.
+        let large = size_of_val(items.as_slice()) > 1 << 20;
+        let more = more.max(if large { items.len() / 4 } else { items.len().max(8) });
+        self.claim(more.saturating_mul(size_of::<T>()))?;
+        items.try_reserve_exact(more).map_err(|_| Error::out_of_memory())
+    }
+
+    /// Reads the resident size, and fails unless `more` bytes fit on top of it.
+    fn measure(&self, more: u64) -> Result<u64> {
+        let resident = memory::resident();
+        let wanted = resident.saturating_add(more);
+        let limit = self.memory_limit(wanted);
+        self.0.memory.store(if wanted > limit { resident } else { wanted }, Relaxed);
+        if wanted > limit {
+            let message = format!("the memory limit of {} was reached", size(limit));
+            return Err(Error::new(ErrorKind::Limit, message)
+                .help("raise --memory, or start from a smaller position"));
+        }
+        Ok(resident)
+    }
+
+    fn memory_limit(&self, wanted: u64) -> u64 {
+        match self.0.limits.memory {
+            Some(limit) => limit,
+            None if wanted <= SURELY_AFFORDABLE => SURELY_AFFORDABLE,
+            None => *self.0.affordable.get_or_init(memory::affordable),
+        }
+    }
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self::new(Limits::default())
+    }
+}
+
+impl fmt::Debug for Budget {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Budget").field(&self.0.limits).finish()
+    }
+}

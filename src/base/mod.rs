@@ -1,0 +1,15 @@
+//! What every other folder needs: errors, the limits of a run, and users' text.
+
+mod budget;
+mod error;
+mod memory;
+mod pace;
+mod source;
+mod wording;
+
+pub use budget::{Budget, Limits, Progress};
+pub use error::{Error, ErrorKind, Place, Result};
+pub(crate) use pace::Pace;
+pub use source::Source;
+pub(crate) use source::composed;
+pub(crate) use wording::{count, grouped, list, nearest, quoted, size};

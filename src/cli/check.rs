@@ -1,0 +1,29 @@
+//! `bouton check`.
+
+use std::path::PathBuf;
+
+use bouton::{Budget, Result, study};
+
+use super::game::Settings;
+use super::{EXCEPTION_FOUND, Output};
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// .ron files, or names of bundled games
+    #[arg(required = true, value_name = "GAME")]
+    games: Vec<PathBuf>,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+impl Arguments {
+    pub(super) fn run(self, json: bool, budget: &Budget) -> Result<Output> {
+        let games = self.settings.open(&self.games, budget)?;
+        let reports = games.iter().map(|game| study::check(game, budget));
+        let reports = reports.collect::<Result<Vec<_>>>()?;
+        let ok = reports.iter().all(|report| report.ok);
+        let text: String = reports.iter().map(ToString::to_string).collect();
+        let output = Output::either(&serde_json::json!({"ok": ok, "games": reports}), text, json);
+        Ok(output.with_status(if ok { 0 } else { EXCEPTION_FOUND }))
+    }
+}

@@ -1,0 +1,10 @@
+//! `bouton judge`.
+
+use bouton::{Budget, Result, Source, study};
+
+use super::Output;
+
+pub(super) fn run(json: bool, budget: &Budget) -> Result<Output> {
+    let report = study::judge(Source::read("<stdin>", std::io::stdin().lock(), budget)?, budget)?;
+    Ok(Output::either(&report, format_args!("{}\n", report.winner), json))
+}

@@ -1,0 +1,33 @@
+//! `bouton solve`.
+
+use std::path::PathBuf;
+
+use bouton::study::{self, Question};
+use bouton::{Budget, Play, Result};
+
+use super::Output;
+use super::game::Setup;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// A .ron file, or the name of a bundled game
+    game: PathBuf,
+    #[command(flatten)]
+    setup: Setup,
+    /// Solves only these conventions [default: both]
+    #[arg(long, value_delimiter = ',', ignore_case = true)]
+    play: Vec<Play>,
+    /// Gives the result of every move
+    #[arg(long)]
+    moves: bool,
+}
+
+impl Arguments {
+    pub(super) fn run(self, json: bool, budget: &Budget) -> Result<Output> {
+        let game = self.setup.load(self.game, budget)?;
+        let play = self.play.first().copied().filter(|one| self.play.iter().all(|it| it == one));
+        let question =
+            Question { at: self.setup.at, first: self.setup.first, play, moves: self.moves };
+        Ok(Output::of(&study::solve(&game, &question, budget)?, json))
+    }
+}

@@ -1,0 +1,109 @@
+//! The contracts that are tested by solving with and without the game's aids.
+
+use super::bare::Bare;
+use super::{Inspection, Sample};
+use crate::base::Result;
+use crate::game::{Game, Outcome, Play, Player, Sum};
+use crate::solve::folds::Grundy;
+use crate::solve::{Evaluator, Solver};
+
+/// Playing parts side by side is far slower than playing the whole, so only the smallest are tried.
+const MOST_SPLITS: usize = 500;
+
+type Results = [(Outcome, Option<i64>); 2];
+
+impl<G: Game> Inspection<'_, G> {
+    pub(super) fn answers(&self, sample: &Sample<G::Position>) -> Result<()> {
+        let bare = Bare(self.game);
+        let mut plain = Solver::within(&bare, self.budget);
+        // From the top first, so that a game with cycles is explored once.
+        for (position, mover) in sample.solvable().rev() {
+            results(&mut plain, position, mover)?;
+        }
+        self.symmetry(sample, &mut plain)?;
+        self.parts(sample, &mut plain)?;
+        self.values(sample)?;
+        self.verdicts(sample, &mut plain)
+    }
+
+    fn symmetry(
+        &self,
+        sample: &Sample<G::Position>,
+        plain: &mut Solver<'_, Bare<'_, G>>,
+    ) -> Result<()> {
+        for (position, mover) in sample.solvable() {
+            let mut canonical = position.clone();
+            self.game.canonicalize(&mut canonical);
+            let same = results(plain, position, mover)? == results(plain, &canonical, mover)?;
+            self.require(same, position, "`canonicalize` changes the result")?;
+        }
+        Ok(())
+    }
+
+    fn parts(
+        &self,
+        sample: &Sample<G::Position>,
+        plain: &mut Solver<'_, Bare<'_, G>>,
+    ) -> Result<()> {
+        let Ok(sum) = Sum::new(Bare(self.game)) else { return Ok(()) };
+        let mut summed = Solver::within(&sum, self.budget);
+        for (position, mover) in sample.solvable().take(MOST_SPLITS) {
+            let mut parts = Vec::new();
+            self.game.parts(position, &mut parts)?;
+            let same = parts.is_empty()
+                || results(&mut summed, &parts.into(), mover)? == results(plain, position, mover)?;
+            self.require(same, position, "the sum of the `parts` has another result")?;
+        }
+        Ok(())
+    }
+
+    fn values(&self, sample: &Sample<G::Position>) -> Result<()> {
+        let traits = self.game.traits();
+        if !(traits.impartial && traits.plain && sample.repeated.is_none()) {
+            return Ok(());
+        }
+        let mut plain = Evaluator::new(Bare(self.game), Grundy, self.budget);
+        let mut aided = Solver::within(self.game, self.budget);
+        for (position, mover) in sample.solvable() {
+            let same = aided.grundy(position)? == plain.value(position, mover)?;
+            self.require(same, position, "`grundy`, `parts` or `canonicalize` changes the value")?;
+        }
+        Ok(())
+    }
+
+    fn verdicts(
+        &self,
+        sample: &Sample<G::Position>,
+        plain: &mut Solver<'_, Bare<'_, G>>,
+    ) -> Result<()> {
+        let mut aided = Solver::within(self.game, self.budget);
+        for (position, mover) in sample.solvable().rev().filter(|_| sample.repeated.is_some()) {
+            results(&mut aided, position, mover)?;
+        }
+        for (position, mover) in sample.solvable() {
+            let options = plain.moves(position, mover)?;
+            for (play, expected) in Play::BOTH.into_iter().zip(results(plain, position, mover)?) {
+                let verdict = aided.solve(position, mover, play)?;
+                let same = (verdict.outcome, verdict.margin) == expected;
+                self.require(same, position, "`shortcut` or another aid changes the result")?;
+                let sound = match &verdict.best {
+                    None => options.is_empty(),
+                    Some(best) => {
+                        options.contains(best) && plain.outcome_of(best, mover, play)? == expected.0
+                    }
+                };
+                self.require(sound, position, "the best move is illegal, or loses the result")?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn results<G: Game>(
+    solver: &mut Solver<'_, G>,
+    at: &G::Position,
+    mover: Player,
+) -> Result<Results> {
+    let [normal, misere] = Play::BOTH.map(|play| solver.solve(at, mover, play));
+    Ok([normal?, misere?].map(|verdict| (verdict.outcome, verdict.margin)))
+}

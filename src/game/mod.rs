@@ -1,0 +1,121 @@
+//! The [`Game`] trait, its vocabulary, and games made from other games.
+
+mod digraph;
+mod moves;
+mod notation;
+mod outcome;
+mod player;
+mod reference;
+mod sum;
+mod tallied;
+mod traits;
+
+use std::hash::Hash;
+
+pub use moves::{Effect, Move, Moves};
+pub use notation::Notation;
+pub use outcome::{Ending, Outcome, Play, Verdict};
+pub use player::Player;
+pub use sum::Sum;
+pub(crate) use tallied::Tallied;
+pub use traits::Traits;
+
+use crate::base::{Budget, Result};
+
+/// The rules of a game for two players, Left and Right, with no chance and nothing hidden.
+///
+/// Only [`moves`](Self::moves) is required. The other methods have correct defaults, and either
+/// change how play ends or help the solver. [`conformance`](crate::conformance) tests that a game
+/// keeps their contracts.
+///
+/// ```
+/// use bouton::{Game, Moves, Outcome, Play, Player, Result, Solver};
+///
+/// struct Nim;
+///
+/// impl Game for Nim {
+///     type Position = [u8; 3];
+///
+///     fn moves(&self, heaps: &[u8; 3], _: Player, moves: &mut Moves<[u8; 3]>) -> Result<()> {
+///         let &[a, b, c] = heaps;
+///         moves.extend((0..a).map(|a| [a, b, c]))?;
+///         moves.extend((0..b).map(|b| [a, b, c]))?;
+///         moves.extend((0..c).map(|c| [a, b, c]))
+///     }
+/// }
+///
+/// let verdict = Solver::new(&Nim).solve(&[3, 4, 5], Player::Left, Play::Normal)?;
+/// assert_eq!(verdict.outcome, Outcome::Win);
+/// assert_eq!(verdict.best.unwrap().to, [1, 4, 5]);
+/// # Ok::<(), bouton::Error>(())
+/// ```
+#[allow(unused_variables, reason = "the names document the defaults' parameters")]
+pub trait Game: Sync {
+    /// Everything that play depends on, but for whose turn it is. Small is fast.
+    type Position: Clone + Eq + Hash + Send + Sync;
+
+    /// Lists the moves of `mover`, in the same order every time. An option may be listed twice.
+    ///
+    /// It is not called for a position that has an [`ending`](Self::ending).
+    fn moves(
+        &self,
+        position: &Self::Position,
+        mover: Player,
+        moves: &mut Moves<Self::Position>,
+    ) -> Result<()>;
+
+    /// The result, where the game is over whether or not a move remains.
+    fn ending(&self, position: &Self::Position, mover: Player) -> Result<Option<Ending>> {
+        Ok(None)
+    }
+
+    /// The result when the mover has no move.
+    fn stuck(&self, position: &Self::Position) -> Ending {
+        Ending::MoverLoses
+    }
+
+    /// What holds for every position. Each promise makes the solver faster.
+    fn traits(&self) -> Traits {
+        Traits::default()
+    }
+
+    /// Turns a position into the one that stands for all that are symmetric to it.
+    ///
+    /// The two must play the same, whoever moves, and a second call must change nothing.
+    fn canonicalize(&self, position: &mut Self::Position) {}
+
+    /// Lists positions whose sum plays the same as this one, in a [plain](Traits::plain) game.
+    ///
+    /// A game that splits lists a position that is all one part as itself. A game that never
+    /// splits lists nothing.
+    fn parts(&self, position: &Self::Position, parts: &mut Vec<Self::Position>) -> Result<()> {
+        Ok(())
+    }
+
+    /// A number that no other position has. The memo is then an array instead of a hash table.
+    ///
+    /// Memory is taken in pages of neighbouring numbers, so those in use should lie close together.
+    fn index(&self, position: &Self::Position) -> Option<u32> {
+        None
+    }
+
+    /// The Grundy value, where theory gives it without a search.
+    ///
+    /// Long work should [check](Budget::check) the budget.
+    fn grundy(&self, position: &Self::Position, budget: &Budget) -> Result<Option<u64>> {
+        Ok(None)
+    }
+
+    /// The result and a best move, where theory gives them without listing the options.
+    ///
+    /// Long work should [check](Budget::check) the budget.
+    fn shortcut(
+        &self,
+        position: &Self::Position,
+        mover: Player,
+        play: Play,
+        budget: &Budget,
+    ) -> Result<Option<Verdict<Self::Position>>> {
+        Ok(None)
+    }
+}

@@ -1,0 +1,67 @@
+//! A reference to a game is that game, so solvers and wrappers can own or borrow their rules.
+
+use super::{Ending, Game, Move, Moves, Notation, Play, Player, Traits, Verdict};
+use crate::base::{Budget, Result};
+
+impl<G: Game> Game for &G {
+    type Position = G::Position;
+
+    #[inline]
+    fn moves(&self, from: &G::Position, mover: Player, to: &mut Moves<G::Position>) -> Result<()> {
+        G::moves(self, from, mover, to)
+    }
+
+    #[inline]
+    fn ending(&self, position: &G::Position, mover: Player) -> Result<Option<Ending>> {
+        G::ending(self, position, mover)
+    }
+
+    fn stuck(&self, position: &G::Position) -> Ending {
+        G::stuck(self, position)
+    }
+
+    fn traits(&self) -> Traits {
+        G::traits(self)
+    }
+
+    fn canonicalize(&self, position: &mut G::Position) {
+        G::canonicalize(self, position);
+    }
+
+    fn parts(&self, position: &G::Position, parts: &mut Vec<G::Position>) -> Result<()> {
+        G::parts(self, position, parts)
+    }
+
+    #[inline]
+    fn index(&self, position: &G::Position) -> Option<u32> {
+        G::index(self, position)
+    }
+
+    fn grundy(&self, position: &G::Position, budget: &Budget) -> Result<Option<u64>> {
+        G::grundy(self, position, budget)
+    }
+
+    fn shortcut(
+        &self,
+        position: &G::Position,
+        mover: Player,
+        play: Play,
+        budget: &Budget,
+    ) -> Result<Option<Verdict<G::Position>>> {
+        G::shortcut(self, position, mover, play, budget)
+    }
+}
+
+impl<G: Notation> Notation for &G {
+    fn show(&self, position: &G::Position) -> String {
+        G::show(self, position)
+    }
+
+    fn parse(&self, text: &str) -> Result<G::Position> {
+        G::parse(self, text)
+    }
+
+    fn name(&self, from: &G::Position, mover: Player, made: &Move<G::Position>) -> String {
+        G::name(self, from, mover, made)
+    }
+}

@@ -1,0 +1,113 @@
+//! The disjunctive sum of positions.
+
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+use smallvec::{SmallVec, smallvec};
+
+use super::{Game, Move, Moves, Notation, Player, Traits};
+use crate::base::{Budget, Error, Result};
+
+/// Positions of one plain game side by side. A move is made in exactly one of them.
+///
+/// A position is a short vector of the game's positions, made with `into` or `collect`.
+///
+/// ```
+/// use bouton::petgraph::graph::DiGraph;
+/// use bouton::{Solver, Sum};
+///
+/// let nim = DiGraph::<(), ()>::from_edges([(1, 0), (2, 0), (2, 1)]);
+/// let tokens = vec![1.into(), 2.into()].into();
+/// assert_eq!(Solver::new(&Sum::new(nim)?).grundy(&tokens)?, 1 ^ 2);
+/// # Ok::<(), bouton::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Sum<G>(G);
+
+type Terms<G> = SmallVec<[<G as Game>::Position; 3]>;
+
+impl<G: Game> Sum<G> {
+    /// Fails unless the game promises to be [plain](Traits::plain).
+    pub fn new(game: G) -> Result<Self> {
+        if game.traits().plain {
+            return Ok(Self(game));
+        }
+        Err(Error::input("a sum needs a plain game, whose only result is that the mover loses")
+            .help("give a single position"))
+    }
+}
+
+impl<G: Game> Game for Sum<G> {
+    type Position = Terms<G>;
+
+    fn moves(&self, terms: &Terms<G>, mover: Player, moves: &mut Moves<Terms<G>>) -> Result<()> {
+        let mut options = moves.scratch();
+        for (at, term) in terms.iter().enumerate() {
+            options.fill(&self.0, term, mover)?;
+            for option in options.list.drain(..) {
+                let mut after = terms.clone();
+                after[at] = option.to;
+                moves.push(after)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn traits(&self) -> Traits {
+        self.0.traits()
+    }
+
+    fn canonicalize(&self, terms: &mut Terms<G>) {
+        terms.iter_mut().for_each(|term| self.0.canonicalize(term));
+        // Positions have no order of their own. Any fixed one will do, and a tie only loses sharing.
+        terms.sort_by_key(|term| match self.0.index(term) {
+            Some(index) => u64::from(index),
+            None => BuildHasherDefault::<DefaultHasher>::new().hash_one(term),
+        });
+    }
+
+    fn parts(&self, terms: &Terms<G>, parts: &mut Vec<Terms<G>>) -> Result<()> {
+        let mut pieces = Vec::new();
+        for term in terms {
+            self.0.parts(term, &mut pieces)?;
+            if pieces.is_empty() {
+                pieces.push(term.clone());
+            }
+            parts.extend(pieces.drain(..).map(|piece| smallvec![piece]));
+        }
+        Ok(())
+    }
+
+    fn index(&self, terms: &Terms<G>) -> Option<u32> {
+        match terms.as_slice() {
+            [term] => self.0.index(term),
+            _ => None,
+        }
+    }
+
+    fn grundy(&self, terms: &Terms<G>, budget: &Budget) -> Result<Option<u64>> {
+        match terms.as_slice() {
+            [term] => self.0.grundy(term, budget),
+            _ => Ok(None),
+        }
+    }
+}
+
+impl<G: Notation> Notation for Sum<G> {
+    fn show(&self, terms: &Terms<G>) -> String {
+        terms.iter().map(|term| self.0.show(term)).collect::<Vec<_>>().join(" + ")
+    }
+
+    fn parse(&self, text: &str) -> Result<Terms<G>> {
+        text.split(" + ").map(|term| self.0.parse(term)).collect()
+    }
+
+    fn name(&self, from: &Terms<G>, mover: Player, made: &Move<Terms<G>>) -> String {
+        match from.iter().zip(&made.to).position(|(before, after)| before != after) {
+            Some(at) => {
+                let name = self.0.name(&from[at], mover, &Move::to(made.to[at].clone()));
+                format!("{name} in part {}", at + 1)
+            }
+            None => "pass".to_owned(),
+        }
+    }
+}

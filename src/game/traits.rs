@@ -1,0 +1,31 @@
+//! What a game says about itself.
+
+/// What holds for every position of a game. The default promises nothing.
+///
+/// A false promise gives wrong answers; [`conformance`](crate::conformance) looks for them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[allow(clippy::struct_excessive_bools, reason = "the facts are independent")]
+pub struct Traits {
+    /// Neither the moves nor the results tell Left from Right.
+    pub impartial: bool,
+    /// The only result is that the mover loses, and no move scores or keeps the turn.
+    pub plain: bool,
+    /// No run of moves, by the players in any order, goes on for ever.
+    pub acyclic: bool,
+    /// Play that ends has a winner: no result is a draw or unknown. Every plain game is decisive.
+    pub decisive: bool,
+    /// Moves score points, and whoever has more when the mover is stuck wins. Such a game has no
+    /// other endings, and no cycles.
+    pub scoring: bool,
+}
+
+impl Traits {
+    /// The games of the Sprague–Grundy theory, such as Nim: impartial, plain and acyclic.
+    pub const NIM_LIKE: Self =
+        Self { impartial: true, plain: true, acyclic: true, decisive: true, scoring: false };
+
+    /// Whether every line of play, the endless ones included, has a winner.
+    pub(crate) fn always_won(self) -> bool {
+        self.acyclic && (self.decisive || self.plain)
+    }
+}

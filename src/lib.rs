@@ -1,0 +1,55 @@
+//! Exact answers for two-player combinatorial games: who can force a win, who can force a loss,
+//! who takes a match of many rounds, and Grundy values.
+//!
+//! | You have | Start with |
+//! |---|---|
+//! | rules in Rust | [`Game`], then [`Solver`] and [`Match`] |
+//! | a RON file or a bundled game | [`Definition`], then [`study`] |
+//! | something else to compute over a game | [`Fold`] and [`Evaluator`] |
+//! | a game to test | [`conformance`] |
+//!
+//! ```
+//! use bouton::{Control, Game, Match, Moves, Player, Result, Solver, Winner};
+//!
+//! /// Take one counter or two.
+//! struct Counters;
+//!
+//! impl Game for Counters {
+//!     type Position = u32;
+//!
+//!     fn moves(&self, heap: &u32, _: Player, moves: &mut Moves<u32>) -> Result<()> {
+//!         moves.extend([1, 2].into_iter().filter_map(|taken| heap.checked_sub(taken)))
+//!     }
+//! }
+//!
+//! let mut solver = Solver::new(&Counters);
+//! assert_eq!(solver.powers(&20, Player::Left)?.control(), Some(Control::Controls));
+//!
+//! let result = Match::of(1_000_000).solve(&[solver.round(&20)?])?;
+//! assert_eq!(result.winner, Winner::First);
+//! # Ok::<(), bouton::Error>(())
+//! ```
+//!
+//! The default feature `cli` builds the `bouton` command. A library user can switch it off.
+
+mod base;
+pub mod conformance;
+mod expr;
+mod game;
+mod report;
+mod rules;
+mod solve;
+mod store;
+pub mod study;
+mod theory;
+
+pub use base::{Budget, Error, ErrorKind, Limits, Place, Progress, Result, Source};
+pub use expr::Value;
+pub use game::{
+    Effect, Ending, Game, Move, Moves, Notation, Outcome, Play, Player, Sum, Traits, Verdict,
+};
+pub use petgraph;
+pub use rules::{Definition, Kind, Loaded, Task, WordCount};
+pub use solve::matches::{Aim, Decide, Match, MatchResult, Next, Plan, Round, Stage, Step, Winner};
+pub use solve::{Evaluator, Fold, Node, Solver, folds, position_graph};
+pub use theory::{Control, Goal, Mex, Nimber, Powers};

@@ -1,0 +1,80 @@
+//! Headings, tables and phrases that the reports share.
+
+use std::fmt::{self, Display, Formatter};
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::base::{count, grouped};
+use crate::rules::WordCount;
+use crate::study::{NamedMove, Subject};
+use crate::theory::Control;
+
+/// A user's text, with its control characters escaped so that it cannot steer a terminal.
+pub(super) fn inert(text: &str) -> String {
+    let escape =
+        |it: char| if it.is_control() { it.escape_debug().collect() } else { it.to_string() };
+    if text.contains(char::is_control) {
+        text.chars().map(escape).collect()
+    } else {
+        text.to_owned()
+    }
+}
+
+/// A position, which in a word game may be the empty string.
+pub(super) fn position(text: &str) -> String {
+    if text.is_empty() { "the empty string".to_owned() } else { inert(text) }
+}
+
+/// Rows in aligned columns, indented by two.
+pub(super) fn table(f: &mut Formatter<'_>, rows: &[Vec<String>]) -> fmt::Result {
+    let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
+    let width =
+        |column| rows.iter().filter_map(|row| row.get(column)).map(|it: &String| it.width()).max();
+    let widths: Vec<usize> = (0..columns).filter_map(width).collect();
+    for row in rows {
+        let mut line = String::from("  ");
+        for (cell, width) in row.iter().zip(&widths) {
+            line.push_str(cell);
+            line.extend(std::iter::repeat_n(' ', width - cell.width() + 3));
+        }
+        writeln!(f, "{}", line.trim_end())?;
+    }
+    Ok(())
+}
+
+/// What one of the four cases means, to follow "The starter" or "Left".
+pub(super) fn case(control: Control) -> String {
+    let meaning = match control {
+        Control::Controls => "they can force a win, and can force a loss",
+        Control::MustWin => "they can force a win, but cannot force a loss",
+        Control::MustLose => "they cannot force a win, but can force a loss",
+        Control::IsControlled => "the opponent decides who wins",
+    };
+    format!("{control}: {meaning}")
+}
+
+impl Display for Subject {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(&inert(&self.game))?;
+        if !self.position.is_empty() {
+            write!(f, " at {}", inert(&self.position))?;
+        }
+        self.words.map_or(Ok(()), |words| write!(f, " ({words})"))
+    }
+}
+
+impl Display for WordCount {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{} read, {} kept", count(self.read, "word"), grouped(self.kept))
+    }
+}
+
+impl Display for NamedMove {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        // "move to hall" and a first "add a" already say where they lead.
+        let evident =
+            [format!("move to {}", self.to), format!("add {}", self.to)].contains(&self.name);
+        f.write_str(&inert(&self.name))?;
+        if evident { Ok(()) } else { write!(f, " → {}", inert(&self.to)) }
+    }
+}

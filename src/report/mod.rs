@@ -1,0 +1,8 @@
+//! The reports of [`study`](crate::study) as text for a person. Each file gives one its `Display`.
+
+mod check;
+mod layout;
+mod list;
+mod matches;
+mod solve;
+mod value;

@@ -1,0 +1,60 @@
+//! The text of `solve`.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::layout::{case, inert, table};
+use crate::base::list;
+use crate::game::{Outcome, Play};
+use crate::study::{Answer, MoveReport, SolveReport};
+
+impl Display for SolveReport {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let answers = Play::BOTH.into_iter().zip([&self.normal, &self.misere]);
+        let answers: Vec<(Play, &Answer)> =
+            answers.filter_map(|(play, answer)| Some((play, answer.as_ref()?))).collect();
+        let mover = if self.subject.impartial {
+            "The player to move".to_owned()
+        } else {
+            format!("{}, to move,", self.first)
+        };
+        let summary = self.case.map_or_else(|| list(answers.iter().map(fate)), case);
+        writeln!(f, "{}\n\n{mover} {summary}.\n", self.subject)?;
+        table(f, &answers.iter().map(answer_row).collect::<Vec<_>>())?;
+
+        if let Some(moves) = self.moves.as_ref().filter(|moves| !moves.is_empty()) {
+            let plays = answers.iter().map(|(play, _)| play.to_string());
+            let header = ["move".to_owned(), "to".to_owned()].into_iter().chain(plays).collect();
+            writeln!(f, "\nEvery move, with its result for the player who makes it:\n")?;
+            table(f, &[header].into_iter().chain(moves.iter().map(move_row)).collect::<Vec<_>>())?;
+        }
+        Ok(())
+    }
+}
+
+fn fate(&(play, answer): &(Play, &Answer)) -> String {
+    let verb = match answer.result {
+        Outcome::Win => "wins",
+        Outcome::Lose => "loses",
+        Outcome::Draw => "draws",
+        Outcome::Unknown => "has no known result",
+    };
+    format!("{verb} in {play} play")
+}
+
+fn answer_row(&(play, answer): &(Play, &Answer)) -> Vec<String> {
+    let margin = answer.margin.filter(|&margin| margin != 0);
+    let by = margin.map_or(String::new(), |margin| format!(" by {}", margin.unsigned_abs()));
+    let how = match &answer.best {
+        None => "the game is over".to_owned(),
+        Some(_) if answer.result == Outcome::Lose && margin.is_none() => {
+            "whatever the move".to_owned()
+        }
+        Some(best) => best.to_string(),
+    };
+    vec![format!("{play} play"), format!("{}{by}", answer.result), how]
+}
+
+fn move_row(report: &MoveReport) -> Vec<String> {
+    let results = [report.normal, report.misere].into_iter().flatten().map(|it| it.to_string());
+    [inert(&report.made.name), inert(&report.made.to)].into_iter().chain(results).collect()
+}

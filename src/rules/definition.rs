@@ -1,0 +1,194 @@
+//! A definition file, and the settings that change it.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use super::field::{Field, Given};
+use super::loader::Loader;
+use super::{Loaded, bundled, graph, heaps, schema, syntax, words};
+use crate::base::{Budget, Error, Result, Source, size};
+use crate::expr::{Scope, Value};
+
+/// The longest definition, in bytes. Larger lists and graphs go in files of their own.
+const LARGEST_DEFINITION: usize = 64 << 20;
+
+/// A game as a user wrote it, with any settings, ready to be [loaded](Self::load).
+///
+/// ```
+/// use bouton::{Budget, Definition, study};
+///
+/// let budget = Budget::default();
+/// let mut nim = Definition::open("nim", &budget)?;
+/// nim.set("heaps", "[1, 2, 4]")?;
+/// assert_eq!(study::value(&nim.load(&budget)?, &[], &budget)?.grundy, 7);
+/// # Ok::<(), bouton::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Definition {
+    // Shared, not copied: the fields of `game` hold addresses in this text.
+    pub(super) source: Arc<Source>,
+    pub(super) game: Arc<schema::Game>,
+    folder: PathBuf,
+    pub(super) settings: IndexMap<String, Setting>,
+}
+
+/// The kinds of rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub enum Kind {
+    /// Letters are added towards a word.
+    Words,
+    /// A token is pushed along arrows.
+    Graph,
+    /// Counters are taken from heaps.
+    Heaps,
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}"))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Setting {
+    /// `NAME=VALUE`, from the user.
+    Typed(Source),
+    /// From an entry of `known`.
+    Written(Field),
+}
+
+impl Definition {
+    /// The bundled game of this name, or else the file at this path.
+    pub fn open(game: impl AsRef<Path>, budget: &Budget) -> Result<Self> {
+        let path = game.as_ref();
+        let name = path.to_string_lossy();
+        if let Some((name, text)) = bundled::GAMES.iter().find(|it| name.eq_ignore_ascii_case(it.0))
+        {
+            return Self::parse(Source::new(format!("{name}.ron"), *text), "");
+        }
+        if path.components().count() <= 1 && path.extension().is_none() && !path.is_file() {
+            let names: Vec<&str> = Self::bundled().collect();
+            return Err(Error::unknown("file or bundled game", &name, &names));
+        }
+        Self::parse(Source::open(path, budget)?, path.parent().unwrap_or(path))
+    }
+
+    /// Reads RON text. The files that it names are looked for in `folder`.
+    pub fn parse(source: Source, folder: impl Into<PathBuf>) -> Result<Self> {
+        let name = source.name();
+        if source.text().trim().is_empty() {
+            return Err(Error::input(format!("`{name}` is empty"))
+                .help("`bouton new` writes a definition to start from"));
+        }
+        if source.text().len() > LARGEST_DEFINITION {
+            let most = size(LARGEST_DEFINITION as u64);
+            return Err(Error::input(format!("`{name}` is larger than the limit of {most}"))
+                .help("move its words or arrows to a file, and name that in `file`"));
+        }
+        let source = Arc::new(source.with_plain_line_ends());
+        let game = Arc::new(syntax::parse(&source, source.text())?);
+        let definition = Self { source, game, folder: folder.into(), settings: IndexMap::new() };
+        definition.params()?;
+        Ok(definition)
+    }
+
+    /// The names of the bundled games.
+    pub fn bundled() -> impl Iterator<Item = &'static str> {
+        bundled::GAMES.iter().map(|&(name, _)| name)
+    }
+
+    /// The game's title.
+    pub fn name(&self) -> &str {
+        &self.game.name
+    }
+
+    /// The game's description.
+    pub fn about(&self) -> Option<&str> {
+        self.game.about.as_deref()
+    }
+
+    /// The kind of its rules.
+    pub fn kind(&self) -> Kind {
+        match self.game.rules {
+            schema::Rules::Words(_) => Kind::Words,
+            schema::Rules::Graph(_) => Kind::Graph,
+            schema::Rules::Heaps(_) => Kind::Heaps,
+        }
+    }
+
+    /// The parameters in order, with their settings applied.
+    pub fn params(&self) -> Result<IndexMap<String, Value>> {
+        let mut scope = Scope::new();
+        for (name, (_, field)) in self.game.params.by_name(|key| self.written(key))? {
+            let default = self.written(field).value(&scope)?;
+            let value = match (self.setting(&name), default) {
+                (None, default) => default,
+                (Some(set), Value::Integer(_)) => {
+                    Value::Integer(set.value_as(&scope, Value::integer)?)
+                }
+                (Some(set), Value::List(_)) => Value::List(set.value_as(&scope, Value::list)?),
+            };
+            scope.insert(name, value);
+        }
+        Ok(scope)
+    }
+
+    /// The names that [`set`](Self::set) takes.
+    pub fn settable(&self) -> Vec<String> {
+        let fields = match self.kind() {
+            Kind::Words => words::SETTABLE,
+            Kind::Graph => graph::SETTABLE,
+            Kind::Heaps => heaps::SETTABLE,
+        };
+        let mut names = self.param_names();
+        names.retain(|name| !fields.contains(&name.as_str()));
+        names.extend(fields.iter().map(ToString::to_string));
+        names
+    }
+
+    /// Replaces a parameter or a field of the rules, as `--set NAME=VALUE` does.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
+        self.apply(name, Setting::Typed(Source::new("--set", format!("{name}={value}"))))
+    }
+
+    /// Builds the game, reading any files that it names.
+    pub fn load(&self, budget: &Budget) -> Result<Loaded> {
+        let loader = Loader { definition: self, scope: self.params()?, budget };
+        match &self.game.rules {
+            schema::Rules::Words(rules) => words::load(rules, &loader),
+            schema::Rules::Graph(rules) => graph::load(rules, &loader),
+            schema::Rules::Heaps(rules) => heaps::load(rules, &loader),
+        }
+    }
+
+    pub(super) fn apply(&mut self, name: &str, setting: Setting) -> Result<()> {
+        let settable = self.settable();
+        if !settable.iter().any(|valid| valid == name) {
+            return Err(Error::unknown("setting", name, &settable));
+        }
+        // Kept in order of arrival: of rival settings, the last one holds.
+        self.settings.shift_remove(name);
+        self.settings.insert(name.to_owned(), setting);
+        Ok(())
+    }
+
+    pub(super) fn written(&self, field: &Field) -> Given<'_> {
+        Given::written(&self.source, &self.folder, field)
+    }
+
+    pub(super) fn setting(&self, name: &str) -> Option<Given<'_>> {
+        self.settings.get(name).map(|setting| match setting {
+            Setting::Typed(source) => Given::set(source),
+            Setting::Written(field) => self.written(field),
+        })
+    }
+
+    fn param_names(&self) -> Vec<String> {
+        self.game.params.0.iter().flat_map(|(key, _)| self.written(key).string()).collect()
+    }
+}

@@ -1,0 +1,70 @@
+//! The kind `Graph`: players push one token along arrows.
+
+mod arrows;
+mod dot;
+mod dot_tokens;
+mod edge_list;
+mod token_game;
+
+use arrows::Arrows;
+pub(super) use token_game::TokenGame;
+
+use super::loaded::{AnyGame, Loaded};
+use super::loader::Loader;
+use super::schema;
+use crate::base::{Error, Result, nearest};
+use crate::game::Player;
+
+pub(super) const SETTABLE: &[&str] = &["file"];
+
+pub(super) fn load(rules: &schema::Graph, loader: &Loader<'_>) -> Result<Loaded> {
+    let mut arrows = Arrows::new(loader.budget);
+    let file = loader.settable("file", rules.file.as_ref());
+    let for_both = match file {
+        Some(path) => {
+            arrows.read(&loader.file(path)?)?;
+            &[]
+        }
+        None => &rules.edges[..],
+    };
+    let (left, right) = (Some(Player::Left), Some(Player::Right));
+    for (pairs, only) in [(for_both, None), (&rules.left, left), (&rules.right, right)] {
+        for (from, to) in pairs {
+            let (from, to) = (arrows.vertex(from)?, arrows.vertex(to)?);
+            arrows.add(from, to, only)?;
+        }
+    }
+
+    let on_arrows = arrows.names.len();
+    let mut ends = Vec::new();
+    for (name, (key, &ending)) in rules.ends.by_name(|key| loader.definition.written(key))? {
+        refuse_slip(&name, &arrows, on_arrows).map_err(|error| key.blame(error))?;
+        ends.push((arrows.vertex(&name)?, ending));
+    }
+    let start = loader.definition.written(&rules.start);
+    let name = start.string()?;
+    let start = match arrows.find(&name) {
+        Some(vertex) => Ok(vertex),
+        None if file.is_some() => Err(arrows.unknown(&name)),
+        None => refuse_slip(&name, &arrows, on_arrows).and_then(|()| arrows.vertex(&name)),
+    }
+    .map_err(|error| start.blame(error));
+
+    let game = AnyGame::Graph(TokenGame::new(arrows, &ends, rules.stuck)?, start);
+    Ok(Loaded { name: loader.definition.name().to_owned(), game, words: None })
+}
+
+/// A vertex need not lie on an arrow, but one that nearly does is a slip. Names that differ only in
+/// their numbers belong to a series, and are meant.
+fn refuse_slip(name: &str, arrows: &Arrows, on_arrows: usize) -> Result<()> {
+    let letters = |name: &str| name.replace(|it: char| it.is_ascii_digit(), "");
+    if arrows.find(name).is_some() {
+        return Ok(());
+    }
+    let known = || arrows.names.iter().take(on_arrows).map(AsRef::as_ref);
+    let stem = letters(name);
+    if known().any(|other| letters(other) == stem) {
+        return Ok(());
+    }
+    nearest(name, known()).map_or(Ok(()), |_| Err::<(), Error>(arrows.unknown(name)))
+}

@@ -1,0 +1,89 @@
+//! The game of one token on a directed graph.
+
+use petgraph::algo::toposort;
+use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::EdgeRef;
+
+use super::arrows::{self, Arrows, Names};
+use crate::base::{Error, Result};
+use crate::game::{Ending, Game, Moves, Notation, Player, Traits};
+
+pub(in crate::rules) struct TokenGame {
+    /// A vertex may end the game, and an arrow may belong to one player.
+    graph: DiGraph<Option<Ending>, Option<Player>>,
+    names: Names,
+    stuck: Ending,
+    traits: Traits,
+}
+
+impl TokenGame {
+    pub(super) fn new(arrows: Arrows, ends: &[(u32, Ending)], stuck: Ending) -> Result<Self> {
+        let Arrows { names, list, mut pace } = arrows;
+        pace.budget.claim(32 * names.len() + 20 * list.len())?;
+        let mut graph = DiGraph::with_capacity(names.len(), list.len());
+        for _ in &names {
+            graph.add_node(None);
+        }
+        for &(vertex, ending) in ends {
+            graph[NodeIndex::from(vertex)] = Some(ending);
+        }
+        // Backwards, because petgraph lists a vertex's newest arrow first.
+        for &(from, to, only) in list.iter().rev() {
+            pace.work(1)?;
+            if graph[NodeIndex::from(from)].is_none() {
+                graph
+                    .try_add_edge(from.into(), to.into(), only)
+                    .map_err(|_| Error::out_of_memory())?;
+            }
+        }
+        let results = || ends.iter().map(|&(_, ending)| ending).chain([stuck]);
+        let traits = Traits {
+            impartial: list.iter().all(|&(.., only)| only.is_none())
+                && !results().any(|it| matches!(it, Ending::LeftWins | Ending::RightWins)),
+            plain: results().all(|it| it == Ending::MoverLoses),
+            acyclic: toposort(&graph, None).is_ok(),
+            decisive: !results().any(|it| matches!(it, Ending::Draw | Ending::Unknown)),
+            scoring: false,
+        };
+        Ok(Self { graph, names, stuck, traits })
+    }
+}
+
+impl Game for TokenGame {
+    type Position = u32;
+
+    #[allow(clippy::cast_possible_truncation, reason = "the graph's indices have 32 bits")]
+    fn moves(&self, &vertex: &u32, mover: Player, moves: &mut Moves<u32>) -> Result<()> {
+        let arrows = self.graph.edges(vertex.into());
+        let open = arrows.filter(|arrow| arrow.weight().is_none_or(|only| only == mover));
+        moves.extend(open.map(|arrow| arrow.target().index() as u32))
+    }
+
+    fn ending(&self, &vertex: &u32, _: Player) -> Result<Option<Ending>> {
+        Ok(self.graph[NodeIndex::from(vertex)])
+    }
+
+    fn stuck(&self, _: &u32) -> Ending {
+        self.stuck
+    }
+
+    fn traits(&self) -> Traits {
+        self.traits
+    }
+
+    fn index(&self, &vertex: &u32) -> Option<u32> {
+        Some(vertex)
+    }
+}
+
+impl Notation for TokenGame {
+    fn show(&self, &vertex: &u32) -> String {
+        self.names[vertex as usize].to_string()
+    }
+
+    fn parse(&self, text: &str) -> Result<u32> {
+        let vertex =
+            [text, text.trim()].into_iter().find_map(|name| arrows::find(&self.names, name));
+        vertex.ok_or_else(|| arrows::unknown(&self.names, text))
+    }
+}

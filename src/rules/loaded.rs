@@ -1,0 +1,81 @@
+//! A loaded game of any kind.
+
+use super::graph::TokenGame;
+use super::heaps::{HeapGame, Heaps};
+use super::words::{Prefixes, Substrings, WordCount};
+use crate::base::Result;
+use crate::game::{Notation, Sum};
+
+/// A game built from a [`Definition`](crate::Definition).
+///
+/// The functions of [`study`](crate::study) answer the usual questions about it, and
+/// [`run`](Self::run) gives any other code the [`Game`](crate::Game) itself.
+pub struct Loaded {
+    pub(super) name: String,
+    pub(super) game: AnyGame,
+    pub(super) words: Option<WordCount>,
+}
+
+pub(super) enum AnyGame {
+    Prefixes(Prefixes),
+    Substrings(Substrings),
+    /// A graph from a file may lack the start, which matters only if play begins there.
+    Graph(TokenGame, Result<u32>),
+    Heaps(HeapGame, Heaps),
+}
+
+/// Work to do on a game whose type is known only once it is loaded.
+///
+/// The work is compiled for each kind, so nothing is dispatched per move.
+pub trait Task {
+    /// What the work gives.
+    type Output;
+
+    /// Does the work from `position`.
+    fn run<G: Notation>(self, game: &G, position: &G::Position) -> Result<Self::Output>;
+}
+
+impl Loaded {
+    /// The game's title.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// For a word game, how many words were read and kept.
+    pub fn words(&self) -> Option<WordCount> {
+        self.words
+    }
+
+    /// Runs `task` from the start if `at` is empty, and otherwise from the sum of those positions.
+    pub fn run<T: Task>(&self, at: &[String], task: T) -> Result<T::Output> {
+        match &self.game {
+            AnyGame::Prefixes(game) => run(game, Ok(game.start()), at, task),
+            AnyGame::Substrings(game) => run(game, Ok(Substrings::START), at, task),
+            AnyGame::Graph(game, start) => run(game, start.clone(), at, task),
+            AnyGame::Heaps(game, start) => run(game, Ok(start.clone()), at, task),
+        }
+    }
+}
+
+fn run<G: Notation, T: Task>(
+    game: &G,
+    start: Result<G::Position>,
+    at: &[String],
+    task: T,
+) -> Result<T::Output> {
+    match at {
+        [] => task.run(game, &start?),
+        [text] => match game.parse(text) {
+            // A sum as reports show it.
+            Err(_) if text.contains(" + ") => {
+                let sum = Sum::new(game)?;
+                task.run(&sum, &sum.parse(text)?)
+            }
+            position => task.run(game, &position?),
+        },
+        terms => {
+            let terms = terms.iter().map(|text| game.parse(text)).collect::<Result<_>>()?;
+            task.run(&Sum::new(game)?, &terms)
+        }
+    }
+}

@@ -1,0 +1,20 @@
+//! From a RON definition to a [`Game`](crate::Game).
+
+mod bundled;
+mod definition;
+mod fact;
+mod field;
+mod graph;
+mod heaps;
+mod loaded;
+mod loader;
+mod schema;
+mod syntax;
+mod template;
+mod words;
+
+pub use definition::{Definition, Kind};
+pub(crate) use fact::Fact;
+pub use loaded::{Loaded, Task};
+pub use words::WordCount;
+pub(crate) use words::contest;

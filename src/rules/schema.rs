@@ -1,0 +1,117 @@
+//! The shape of a definition file.
+//!
+//! A [`Field`] is read only when it is used, so that an error in its meaning can point at it.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use serde::Deserialize;
+use serde::de::{Deserializer, MapAccess, Visitor};
+
+use super::field::Field;
+use super::words::Completing;
+use crate::game::{Ending, Outcome, Player};
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Game {
+    pub(super) name: String,
+    pub(super) about: Option<String>,
+    #[serde(default)]
+    pub(super) params: Entries<Field>,
+    pub(super) rules: Rules,
+    #[serde(default)]
+    pub(super) known: Vec<Known>,
+}
+
+#[derive(Debug, Deserialize)]
+pub(super) enum Rules {
+    Words(Words),
+    Graph(Graph),
+    Heaps(Heaps),
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[allow(clippy::struct_field_names, reason = "the format names the fields")]
+pub(super) struct Words {
+    pub(super) words: Option<Field>,
+    pub(super) file: Option<Field>,
+    pub(super) only: Option<Field>,
+    pub(super) min_length: Option<Field>,
+    pub(super) keep_case: Option<Field>,
+    #[serde(default)]
+    pub(super) completing: Completing,
+    pub(super) either_end: Option<Field>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Graph {
+    pub(super) start: Field,
+    #[serde(default)]
+    pub(super) edges: Vec<(String, String)>,
+    #[serde(default)]
+    pub(super) left: Vec<(String, String)>,
+    #[serde(default)]
+    pub(super) right: Vec<(String, String)>,
+    pub(super) file: Option<Field>,
+    #[serde(default)]
+    pub(super) ends: Entries<Ending>,
+    #[serde(default)]
+    pub(super) stuck: Ending,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Heaps {
+    pub(super) start: Field,
+    pub(super) code: Option<Field>,
+    pub(super) subtract: Option<Field>,
+    pub(super) subtract_if: Option<Field>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Known {
+    #[serde(default)]
+    pub(super) set: Entries<Field>,
+    pub(super) at: Option<Field>,
+    #[serde(default)]
+    pub(super) first: Player,
+    pub(super) normal: Option<Outcome>,
+    pub(super) misere: Option<Outcome>,
+    pub(super) margin: Option<Field>,
+    pub(super) value: Option<Field>,
+}
+
+/// A map as it was written. A serde map would let a repeated key win in silence.
+#[derive(Debug)]
+pub(super) struct Entries<V>(pub(super) Vec<(Field, V)>);
+
+impl<V> Default for Entries<V> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<'de, V: Deserialize<'de>> Deserialize<'de> for Entries<V> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct InOrder<V>(PhantomData<V>);
+
+        impl<'de, V: Deserialize<'de>> Visitor<'de> for InOrder<V> {
+            type Value = Entries<V>;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a map")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Entries<V>, A::Error> {
+                let entries = std::iter::from_fn(|| map.next_entry().transpose());
+                entries.collect::<Result<_, _>>().map(Entries)
+            }
+        }
+
+        deserializer.deserialize_map(InOrder(PhantomData))
+    }
+}

@@ -1,0 +1,53 @@
+//! What the evaluator computes.
+
+use crate::base::{Budget, Result};
+use crate::game::{Effect, Game, Outcome};
+
+/// A way to compute a position's value from the values of its options.
+///
+/// Values are as the mover sees them. Options arrive in no fixed order, and perhaps twice if the
+/// game lists them twice. `examples/own_fold.rs` is a complete one.
+#[allow(unused_variables, reason = "the names document the defaults' parameters")]
+pub trait Fold<G: Game> {
+    /// What is remembered for each position.
+    type Value: Clone;
+
+    /// What is known part of the way through a position's options.
+    type Partial;
+
+    /// The value where play is over, with `outcome` for the mover in normal play.
+    fn ended(&self, position: &G::Position, outcome: Outcome) -> Result<Self::Value>;
+
+    /// What is known before any option.
+    fn begin(&self, position: &G::Position) -> Self::Partial;
+
+    /// Takes in the value of an option. That value is the opponent's, unless `effect.again`.
+    fn add(&self, partial: &mut Self::Partial, option: &Self::Value, effect: Effect) -> Result<()>;
+
+    /// The value, once the options are in.
+    fn finish(&self, partial: Self::Partial) -> Self::Value;
+
+    /// Whether no further option can change the value, so that the rest may be skipped.
+    fn settled(&self, partial: &Self::Partial) -> bool {
+        false
+    }
+
+    /// The value of a position that needs no look at its options.
+    fn known(
+        &self,
+        game: &G,
+        position: &G::Position,
+        budget: &Budget,
+    ) -> Result<Option<Self::Value>> {
+        Ok(None)
+    }
+
+    /// The value of an empty sum, if the value of a sum follows from those of its
+    /// [parts](Game::parts). A fold that gives one also defines [`plus`](Self::plus).
+    fn zero(&self) -> Option<Self::Value> {
+        None
+    }
+
+    /// Adds the value of a part to that of a sum.
+    fn plus(&self, sum: &mut Self::Value, part: &Self::Value) {}
+}

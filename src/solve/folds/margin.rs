@@ -1,0 +1,43 @@
+//! The margin of a scoring game, by negamax.
+
+use crate::base::{Error, ErrorKind, Result};
+use crate::game::{Effect, Game, Outcome, Play};
+use crate::solve::Fold;
+
+/// The mover's points from here on minus the opponent's, under best play.
+#[derive(Clone, Copy, Debug)]
+pub struct Margin(pub Play);
+
+impl Margin {
+    /// The margin of a move, given the margin of the position that it leads to.
+    #[inline]
+    pub(crate) fn through(self, effect: Effect, after: i64) -> Result<i64> {
+        let (score, after) = (i128::from(effect.score), i128::from(after));
+        let score = if self.0 == Play::Normal { score } else { -score };
+        i64::try_from(if effect.again { score + after } else { score - after })
+            .map_err(|_| Error::new(ErrorKind::Rules, "the margin overflows 64 bits"))
+    }
+}
+
+impl<G: Game> Fold<G> for Margin {
+    type Value = i64;
+    type Partial = i64;
+
+    fn ended(&self, _: &G::Position, _: Outcome) -> Result<i64> {
+        Ok(0)
+    }
+
+    fn begin(&self, _: &G::Position) -> i64 {
+        i64::MIN
+    }
+
+    #[inline]
+    fn add(&self, best: &mut i64, option: &i64, effect: Effect) -> Result<()> {
+        *best = self.through(effect, *option)?.max(*best);
+        Ok(())
+    }
+
+    fn finish(&self, best: i64) -> i64 {
+        best
+    }
+}

@@ -1,0 +1,174 @@
+//! The questions that users ask of a game.
+
+use indexmap::IndexSet;
+
+use super::Evaluator;
+use super::folds::{Grundy, Margin};
+use super::forcing::Forcing;
+use super::matches::Round;
+use crate::base::{Budget, Error, Result};
+use crate::game::{Game, Move, Outcome, Play, Player, Tallied, Verdict};
+use crate::theory::{Goal, Powers};
+
+/// Answers questions about one game, and remembers its work from one to the next.
+///
+/// It picks the engine: the game's own shortcuts, Grundy values where positions split, the
+/// [`Evaluator`], or retrograde analysis when that meets a cycle.
+pub struct Solver<'g, G: Game> {
+    game: &'g G,
+    budget: Budget,
+    forcing: Forcing<&'g G>,
+    /// A scoring game as a round of a match.
+    tallied: Forcing<Tallied<&'g G>>,
+    margins: [Evaluator<&'g G, Margin>; 2],
+}
+
+impl<'g, G: Game> Solver<'g, G> {
+    /// A solver with the default [`Limits`](crate::Limits).
+    pub fn new(game: &'g G) -> Self {
+        Self::within(game, &Budget::default())
+    }
+
+    /// A solver that stops when `budget` is spent.
+    pub fn within(game: &'g G, budget: &Budget) -> Self {
+        Self {
+            game,
+            budget: budget.clone(),
+            forcing: Forcing::new(game, budget),
+            tallied: Forcing::new(Tallied(game), budget),
+            margins: Play::BOTH.map(|play| Evaluator::new(game, Margin(play), budget)),
+        }
+    }
+
+    /// Says which conventions will be asked about; by default, one pass answers for both. With
+    /// just one, the search can skip more. The answers are the same either way.
+    #[must_use]
+    pub fn expecting(mut self, plays: &[Play]) -> Self {
+        self.forcing.plays = plays.to_vec();
+        self
+    }
+
+    /// The result for `mover` under `play`, with a best move.
+    pub fn solve(
+        &mut self,
+        position: &G::Position,
+        mover: Player,
+        play: Play,
+    ) -> Result<Verdict<G::Position>> {
+        if let Some(verdict) = self.game.shortcut(position, mover, play, &self.budget)? {
+            return Ok(verdict);
+        }
+        if self.game.traits().scoring {
+            return self.solve_by_margin(position, mover, play);
+        }
+        let (goal, outcome) = climb(play, |goal| self.forcing.can_force(position, mover, goal))?;
+        let best = match outcome {
+            Outcome::Lose => self.forcing.losing_move(position, mover, play)?,
+            _ => self.forcing.forcing_move(position, mover, goal)?,
+        };
+        Ok(Verdict { outcome, margin: None, best })
+    }
+
+    /// The distinct moves of `mover`, in the game's order.
+    pub fn moves(&self, position: &G::Position, mover: Player) -> Result<Vec<Move<G::Position>>> {
+        let options = self.forcing.options(position, mover)?;
+        self.budget.claim(3 * size_of_val(&*options))?;
+        Ok(options.into_iter().collect::<IndexSet<_>>().into_iter().collect())
+    }
+
+    /// The result under `play` for the player who makes a move.
+    pub fn outcome_of(
+        &mut self,
+        made: &Move<G::Position>,
+        mover: Player,
+        play: Play,
+    ) -> Result<Outcome> {
+        if self.game.traits().scoring {
+            return Ok(Outcome::of_margin(self.margin_of(made, mover, play)?));
+        }
+        Ok(climb(play, |goal| self.forcing.can_force_by(made, mover, goal))?.1)
+    }
+
+    /// All that `mover` can force: a win, a loss, and every other set of results.
+    ///
+    /// In a scoring game the points are counted from `position`. A game that can end
+    /// [`Unknown`](Outcome::Unknown) is refused.
+    pub fn powers(&mut self, position: &G::Position, mover: Player) -> Result<Powers> {
+        if self.game.traits().scoring {
+            return self.tallied.powers(&(position.clone(), 0), mover);
+        }
+        self.forcing.powers(position, mover)
+    }
+
+    /// A move that keeps `goal`, in terms of normal play, within the power of `mover`. There is none
+    /// if the goal cannot be forced or the game is over.
+    pub fn forcing_move(
+        &mut self,
+        position: &G::Position,
+        mover: Player,
+        goal: Goal,
+    ) -> Result<Option<Move<G::Position>>> {
+        if !self.game.traits().scoring {
+            return self.forcing.forcing_move(position, mover, goal);
+        }
+        for option in self.forcing.options(position, mover)? {
+            let tallied = Tallied::<G>::after(option.clone(), mover, 0);
+            if self.tallied.can_force_by(&tallied, mover, goal)? {
+                return Ok(Some(option));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The game from `start`, under normal play, as a round of a [`Match`](crate::Match).
+    pub fn round(&mut self, start: &G::Position) -> Result<Round> {
+        Ok(Round::new(self.powers(start, Player::Left)?, self.powers(start, Player::Right)?))
+    }
+
+    /// The Grundy value, in a game that promises to be impartial and plain and has no cycle.
+    pub fn grundy(&mut self, position: &G::Position) -> Result<u64> {
+        let traits = self.game.traits();
+        if !traits.plain {
+            return Err(Grundy::not_plain());
+        }
+        if !traits.impartial {
+            return Err(Error::input(
+                "Grundy values need an impartial game, with no move of one side only",
+            )
+            .help("`solve` takes any game"));
+        }
+        self.forcing.grundy.value(position, Player::Left)
+    }
+
+    fn solve_by_margin(
+        &mut self,
+        position: &G::Position,
+        mover: Player,
+        play: Play,
+    ) -> Result<Verdict<G::Position>> {
+        let margin = self.margins[play as usize].value(position, mover)?;
+        let mut best = None;
+        for option in self.forcing.options(position, mover)? {
+            if self.margin_of(&option, mover, play)? == margin {
+                best = Some(option);
+                break;
+            }
+        }
+        Ok(Verdict { outcome: Outcome::of_margin(margin), margin: Some(margin), best })
+    }
+
+    fn margin_of(&mut self, made: &Move<G::Position>, mover: Player, play: Play) -> Result<i64> {
+        let after = self.margins[play as usize].value(&made.to, made.effect.next(mover))?;
+        Margin(play).through(made.effect, after)
+    }
+}
+
+/// The best goal under `play` that can be forced, in terms of normal play, and the result it gives.
+fn climb(play: Play, mut can_force: impl FnMut(Goal) -> Result<bool>) -> Result<(Goal, Outcome)> {
+    for (goal, outcome) in Goal::LADDER {
+        if can_force(goal.under(play))? {
+            return Ok((goal.under(play), outcome));
+        }
+    }
+    Ok((Goal::ANYTHING, Outcome::Lose))
+}

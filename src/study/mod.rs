@@ -1,0 +1,28 @@
+//! What users ask about a loaded game, answered as reports.
+//!
+//! Each report serializes to the JSON of the command of the same name, and displays as its text.
+//!
+//! ```
+//! use bouton::{Budget, Definition, Match, Play, Winner, study};
+//!
+//! let budget = Budget::default();
+//! let trie = Definition::open("trie", &budget)?.load(&budget)?;
+//! let report = study::play_match(&[trie], &[], &[Play::Normal], Match::of(3), &budget)?;
+//! assert_eq!(report.winner, Winner::First);
+//! println!("{report}");
+//! # Ok::<(), bouton::Error>(())
+//! ```
+
+mod check;
+mod list;
+mod matches;
+mod solve;
+mod subject;
+mod value;
+
+pub use check::{CheckReport, Claim, check};
+pub use list::{GameList, Listing, list};
+pub use matches::{MatchReport, RoundReport, Starter, judge, play_match};
+pub use solve::{Answer, MoveReport, Question, SolveReport, solve};
+pub use subject::{NamedMove, Subject};
+pub use value::{ValueReport, value};

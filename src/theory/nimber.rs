@@ -1,0 +1,93 @@
+//! Nimbers and the mex rule.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::base::{Error, Result, quoted};
+
+/// The value of a Nim heap of this size, written `0`, `*`, `*2`, `*3`, ….
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Nimber(pub u64);
+
+impl fmt::Display for Nimber {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            0 => f.write_str("0"),
+            1 => f.write_str("*"),
+            size => write!(f, "*{size}"),
+        }
+    }
+}
+
+impl FromStr for Nimber {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let size = match text.trim() {
+            "0" => Some(0),
+            "*" => Some(1),
+            other => other.strip_prefix('*').and_then(|size| size.parse().ok()),
+        };
+        size.map(Self).ok_or_else(|| {
+            Error::input(format!("{} is not a nimber", quoted(text)))
+                .help("write the Grundy values 0, 1, 2, … as `0`, `*`, `*2`, …")
+        })
+    }
+}
+
+/// A set of nimbers, for finding the least that it lacks: its minimum excludant.
+#[derive(Clone, Debug, Default)]
+pub struct Mex {
+    /// Nearly all Grundy values are small, and those need no allocation.
+    small: u64,
+    large: Vec<u64>,
+}
+
+impl Mex {
+    /// Adds a nimber to the set.
+    #[inline]
+    pub fn insert(&mut self, nimber: u64) {
+        if nimber < 64 {
+            self.small |= 1 << nimber;
+        } else {
+            self.large.push(nimber);
+        }
+    }
+
+    /// The least nimber that is not in the set.
+    #[inline]
+    pub fn least_missing(&self) -> u64 {
+        if self.small != u64::MAX {
+            return self.small.trailing_ones().into();
+        }
+        let mut seen = vec![false; self.large.len()];
+        for &nimber in &self.large {
+            if let Some(slot) = usize::try_from(nimber - 64).ok().and_then(|at| seen.get_mut(at)) {
+                *slot = true;
+            }
+        }
+        64 + seen.iter().take_while(|&&seen| seen).count() as u64
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn mex_finds_the_gap_on_either_side_of_a_word() {
+        for gap in [0, 1, 63, 64, 65, 199, 200] {
+            let mut set = Mex::default();
+            (0..200).rev().chain([u64::MAX]).filter(|&n| n != gap).for_each(|n| set.insert(n));
+            assert_eq!(set.least_missing(), gap);
+        }
+    }
+
+    #[test]
+    fn nimbers_read_back() {
+        for nimber in [0, 1, 2, u64::MAX].map(Nimber) {
+            assert_eq!(nimber.to_string().parse::<Nimber>().unwrap(), nimber);
+        }
+        assert!("3".parse::<Nimber>().is_err());
+    }
+}
