@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{ErrorKind::BrokenPipe, Write};
+use std::mem::ManuallyDrop;
 
 use bouton::{Error, ErrorKind, Result};
 use serde::Serialize;
@@ -33,7 +34,8 @@ impl Output {
 
     /// Prints it, and gives the exit status.
     pub(super) fn print(self) -> Result<u8> {
-        let mut stdout = std::io::stdout().lock();
+        // Never unlocked, so that a limit which falls after the answer cannot change the status.
+        let mut stdout = ManuallyDrop::new(std::io::stdout().lock());
         match stdout.write_all(self.text.as_bytes()).and_then(|()| stdout.flush()) {
             // A reader such as `head` has all that it wants.
             Err(error) if error.kind() != BrokenPipe => {

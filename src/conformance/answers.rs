@@ -9,6 +9,7 @@ use crate::solve::{Evaluator, Solver};
 
 /// Playing parts side by side is far slower than playing the whole, so only the smallest are tried.
 const MOST_SPLITS: usize = 500;
+const MOST_JOINED: usize = 20;
 
 type Results = [(Outcome, Option<i64>); 2];
 
@@ -53,6 +54,14 @@ impl<G: Game> Inspection<'_, G> {
             let same = parts.is_empty()
                 || results(&mut summed, &parts.into(), mover)? == results(plain, position, mover)?;
             self.require(same, position, "the sum of the `parts` has another result")?;
+        }
+        let smallest = || sample.solvable().take(MOST_JOINED);
+        for ((one, mover), (other, _)) in smallest().zip(smallest().skip(1)) {
+            if let Some(joined) = self.game.join(one, other) {
+                let terms = [one.clone(), other.clone()].into_iter().collect();
+                let same = results(&mut summed, &terms, mover)? == results(plain, &joined, mover)?;
+                self.require(same, &joined, "the result is not that of the two given to `join`")?;
+            }
         }
         Ok(())
     }

@@ -92,6 +92,11 @@ pub trait Game: Sync {
         Ok(())
     }
 
+    /// One position that plays the same as the sum of two, if the game has one.
+    fn join(&self, one: &Self::Position, other: &Self::Position) -> Option<Self::Position> {
+        None
+    }
+
     /// A number that no other position has. The memo is then an array instead of a hash table.
     ///
     /// Memory is taken in pages of neighbouring numbers, so those in use should lie close together.

@@ -32,6 +32,10 @@ impl<G: Game> Game for &G {
         G::parts(self, position, parts)
     }
 
+    fn join(&self, one: &G::Position, other: &G::Position) -> Option<G::Position> {
+        G::join(self, one, other)
+    }
+
     #[inline]
     fn index(&self, position: &G::Position) -> Option<u32> {
         G::index(self, position)
@@ -41,6 +45,7 @@ impl<G: Game> Game for &G {
         G::grundy(self, position, budget)
     }
 
+    #[inline]
     fn shortcut(
         &self,
         position: &G::Position,

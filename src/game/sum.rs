@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Game, Move, Moves, Notation, Player, Traits};
+use super::{Game, Move, Moves, Notation, Play, Player, Traits, Verdict};
 use crate::base::{Budget, Error, Result};
 
 /// Positions of one plain game side by side. A move is made in exactly one of them.
@@ -57,6 +57,12 @@ impl<G: Game> Game for Sum<G> {
     }
 
     fn canonicalize(&self, terms: &mut Terms<G>) {
+        while let [.., one, other] = terms.as_slice()
+            && let Some(joined) = self.0.join(one, other)
+        {
+            terms.truncate(terms.len() - 2);
+            terms.push(joined);
+        }
         terms.iter_mut().for_each(|term| self.0.canonicalize(term));
         // Positions have no order of their own. Any fixed one will do, and a tie only loses sharing.
         terms.sort_by_key(|term| match self.0.index(term) {
@@ -89,6 +95,19 @@ impl<G: Game> Game for Sum<G> {
             [term] => self.0.grundy(term, budget),
             _ => Ok(None),
         }
+    }
+
+    fn shortcut(
+        &self,
+        terms: &Terms<G>,
+        mover: Player,
+        play: Play,
+        budget: &Budget,
+    ) -> Result<Option<Verdict<Terms<G>>>> {
+        let [term] = terms.as_slice() else { return Ok(None) };
+        Ok(self.0.shortcut(term, mover, play, budget)?.map(|Verdict { outcome, margin, best }| {
+            Verdict { outcome, margin, best: best.map(|best| Move::to(smallvec![best.to])) }
+        }))
     }
 }
 

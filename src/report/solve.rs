@@ -17,7 +17,15 @@ impl Display for SolveReport {
         } else {
             format!("{}, to move,", self.first)
         };
-        let summary = self.case.map_or_else(|| list(answers.iter().map(fate)), case);
+        let summary = match (self.case, &answers[..]) {
+            (Some(control), _) => case(control),
+            (None, [(_, one), (_, other)]) if one.result == other.result => {
+                format!("{} in normal and in misère play", verb(one))
+            }
+            _ => list(
+                answers.iter().map(|(play, answer)| format!("{} in {play} play", verb(answer))),
+            ),
+        };
         writeln!(f, "{}\n\n{mover} {summary}.\n", self.subject)?;
         table(f, &answers.iter().map(answer_row).collect::<Vec<_>>())?;
 
@@ -31,14 +39,13 @@ impl Display for SolveReport {
     }
 }
 
-fn fate(&(play, answer): &(Play, &Answer)) -> String {
-    let verb = match answer.result {
+fn verb(answer: &Answer) -> &'static str {
+    match answer.result {
         Outcome::Win => "wins",
         Outcome::Lose => "loses",
         Outcome::Draw => "draws",
         Outcome::Unknown => "has no known result",
-    };
-    format!("{verb} in {play} play")
+    }
 }
 
 fn answer_row(&(play, answer): &(Play, &Answer)) -> Vec<String> {

@@ -138,7 +138,7 @@ impl<G: Game, F: Fold<G>> Evaluator<G, F> {
     #[inline]
     fn open(&mut self, arrival: Move<G::Position>, mover: Player) -> Result<Solved<F::Value>> {
         let position = &arrival.to;
-        if let Some(value) = self.fold.known(&self.game, position, &self.pace.budget)? {
+        if let Some(value) = self.fold.known(&self.game, (position, mover), &self.pace.budget)? {
             return Ok(Some((value, arrival.effect)));
         }
         let mut gathered = match self.split(position)? {

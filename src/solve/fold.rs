@@ -1,7 +1,7 @@
 //! What the evaluator computes.
 
 use crate::base::{Budget, Result};
-use crate::game::{Effect, Game, Outcome};
+use crate::game::{Effect, Game, Outcome, Player};
 
 /// A way to compute a position's value from the values of its options.
 ///
@@ -36,7 +36,7 @@ pub trait Fold<G: Game> {
     fn known(
         &self,
         game: &G,
-        position: &G::Position,
+        (position, mover): (&G::Position, Player),
         budget: &Budget,
     ) -> Result<Option<Self::Value>> {
         Ok(None)

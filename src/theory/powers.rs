@@ -104,6 +104,13 @@ impl Powers {
         Self([0xAAAA, 0xCCCC, 0xF0F0, 0xFF00][outcome as usize])
     }
 
+    /// Those of a player who can win and can lose as given, in a game that someone always wins.
+    #[inline]
+    pub(crate) fn without_draws([can_win, can_lose]: [bool; 2]) -> Self {
+        let (win, lose) = (Self::ended(Outcome::Win).0, Self::ended(Outcome::Lose).0);
+        Self(win & lose | if can_win { win } else { 0 } | if can_lose { lose } else { 0 })
+    }
+
     /// Whether the player can force `goal`.
     #[inline]
     pub fn can_force(self, goal: Goal) -> bool {

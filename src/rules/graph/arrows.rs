@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use compact_str::CompactString;
 use hashbrown::DefaultHashBuilder;
 use indexmap::IndexSet;
 
@@ -9,8 +10,8 @@ use super::{dot, edge_list};
 use crate::base::{Budget, Error, Pace, Result, Source, composed};
 use crate::game::Player;
 
-/// The vertices' names, numbered in order of appearance.
-pub(super) type Names = IndexSet<Box<str>, DefaultHashBuilder>;
+/// The vertices' names, in order of appearance. Short ones lie in place, which saves a cache miss.
+pub(super) type Names = IndexSet<CompactString, DefaultHashBuilder>;
 
 pub(super) struct Arrows {
     pub(super) names: Names,

@@ -7,12 +7,13 @@ mod edge_list;
 mod token_game;
 
 use arrows::Arrows;
+use compact_str::CompactString;
 pub(super) use token_game::TokenGame;
 
 use super::loaded::{AnyGame, Loaded};
 use super::loader::Loader;
 use super::schema;
-use crate::base::{Error, Result, nearest};
+use crate::base::{Result, nearest};
 use crate::game::Player;
 
 pub(super) const SETTABLE: &[&str] = &["file"];
@@ -38,6 +39,7 @@ pub(super) fn load(rules: &schema::Graph, loader: &Loader<'_>) -> Result<Loaded>
     let on_arrows = arrows.names.len();
     let mut ends = Vec::new();
     for (name, (key, &ending)) in rules.ends.by_name(|key| loader.definition.written(key))? {
+        loader.budget.check()?;
         refuse_slip(&name, &arrows, on_arrows).map_err(|error| key.blame(error))?;
         ends.push((arrows.vertex(&name)?, ending));
     }
@@ -57,14 +59,13 @@ pub(super) fn load(rules: &schema::Graph, loader: &Loader<'_>) -> Result<Loaded>
 /// A vertex need not lie on an arrow, but one that nearly does is a slip. Names that differ only in
 /// their numbers belong to a series, and are meant.
 fn refuse_slip(name: &str, arrows: &Arrows, on_arrows: usize) -> Result<()> {
-    let letters = |name: &str| name.replace(|it: char| it.is_ascii_digit(), "");
-    if arrows.find(name).is_some() {
-        return Ok(());
-    }
-    let known = || arrows.names.iter().take(on_arrows).map(AsRef::as_ref);
-    let stem = letters(name);
-    if known().any(|other| letters(other) == stem) {
-        return Ok(());
-    }
-    nearest(name, known()).map_or(Ok(()), |_| Err::<(), Error>(arrows.unknown(name)))
+    let known = || arrows.names.iter().take(on_arrows).map(CompactString::as_str);
+    let meant = arrows.find(name).is_some()
+        || known().any(|other| letters(other).eq(letters(name)))
+        || nearest(name, known()).is_none();
+    if meant { Ok(()) } else { Err(arrows.unknown(name)) }
+}
+
+fn letters(name: &str) -> impl Iterator<Item = char> {
+    name.chars().filter(|letter| !letter.is_ascii_digit())
 }

@@ -18,7 +18,7 @@ pub(in crate::rules) struct TokenGame {
 
 impl TokenGame {
     pub(super) fn new(arrows: Arrows, ends: &[(u32, Ending)], stuck: Ending) -> Result<Self> {
-        let Arrows { names, list, mut pace } = arrows;
+        let Arrows { names, mut list, mut pace } = arrows;
         pace.budget.claim(32 * names.len() + 20 * list.len())?;
         let mut graph = DiGraph::with_capacity(names.len(), list.len());
         for _ in &names {
@@ -27,7 +27,8 @@ impl TokenGame {
         for &(vertex, ending) in ends {
             graph[NodeIndex::from(vertex)] = Some(ending);
         }
-        // Backwards, because petgraph lists a vertex's newest arrow first.
+        // A vertex's arrows then lie together. They go in backwards, as petgraph lists the newest first.
+        list.sort_by_key(|&(from, ..)| from);
         for &(from, to, only) in list.iter().rev() {
             pace.work(1)?;
             if graph[NodeIndex::from(from)].is_none() {

@@ -85,8 +85,8 @@ impl Code {
 }
 
 /// Visits each way to leave `rest` counters that `digit` allows.
-#[inline]
-#[allow(clippy::range_plus_one, reason = "an inclusive range makes a slower loop")]
+#[inline(always)]
+#[allow(clippy::inline_always, clippy::range_plus_one, reason = "the sieve's innermost loop")]
 fn partitions<E>(
     rest: u64,
     digit: Digit,

@@ -67,6 +67,10 @@ impl Game for HeapGame {
         Ok(())
     }
 
+    fn join(&self, one: &Heaps, other: &Heaps) -> Option<Heaps> {
+        Some(Heaps::merged(&one.sizes(), &other.sizes()))
+    }
+
     fn grundy(&self, heaps: &Heaps, budget: &Budget) -> Result<Option<u64>> {
         if self.code.allows_passing() {
             return Ok(None);

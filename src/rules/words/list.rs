@@ -98,9 +98,17 @@ impl Collector {
             text.make_ascii_lowercase();
         }
         sort(&text, &mut words, &mut pace)?;
-        let words =
-            words.into_iter().map(|(_, word)| word).filter(|word| word.length > 0).collect();
-        let text = String::from_utf8(text).expect("it was joined from strings");
+        // Laid out again in order, so that a search reads the text, and its memo, front to back.
+        let (mut sorted, mut end) = (Vec::new(), 0);
+        pace.budget.reserve(&mut sorted, text.len())?;
+        let distinct = words.into_iter().map(|(_, word)| word).filter(|word| word.length > 0);
+        let move_word = |word: Word| {
+            sorted.extend_from_slice(&text[word.range()]);
+            end += word.length;
+            Word { start: end - word.length, ..word }
+        };
+        let words = distinct.map(move_word).collect();
+        let text = String::from_utf8(sorted).expect("it was joined from strings");
         Ok(WordList { text, words, keep_case: filter.keep_case, read })
     }
 }

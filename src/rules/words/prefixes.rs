@@ -5,8 +5,8 @@
 
 use super::list::{Word, WordList};
 use super::{Completing, not_in_list, spelled};
-use crate::base::Result;
-use crate::game::{Ending, Game, Move, Moves, Notation, Player, Traits};
+use crate::base::{Budget, Result};
+use crate::game::{Ending, Game, Move, Moves, Notation, Outcome, Play, Player, Traits, Verdict};
 
 pub(in crate::rules) struct Prefixes {
     list: WordList,
@@ -88,6 +88,24 @@ impl Game for Prefixes {
 
     fn traits(&self) -> Traits {
         self.completing.traits()
+    }
+
+    /// Once a single word is left every move is forced, and parity decides.
+    #[inline]
+    fn shortcut(
+        &self,
+        &prefix: &Prefix,
+        _: Player,
+        play: Play,
+        _: &Budget,
+    ) -> Result<Option<Verdict<Prefix>>> {
+        let [word] = self.words(prefix) else { return Ok(None) };
+        let letters = self.list.text[word.range()][prefix.length as usize..].chars().count();
+        let completing_wins = (self.completing != Completing::Loses) == (play == Play::Normal);
+        let outcome =
+            if (letters % 2 == 1) == completing_wins { Outcome::Win } else { Outcome::Lose };
+        let best = self.options(prefix).next().map(|(_, option)| Move::to(option));
+        Ok(Some(Verdict { outcome, margin: None, best }))
     }
 
     /// Where the prefix ends in the text of its first word.

@@ -3,8 +3,8 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::base::{Error, ErrorKind, Result};
-use crate::game::{Effect, Game, Outcome};
+use crate::base::{Budget, Error, ErrorKind, Result};
+use crate::game::{Effect, Game, Outcome, Play, Player};
 use crate::solve::Fold;
 use crate::theory::{Goal, Powers};
 
@@ -67,6 +67,24 @@ impl<G: Game> Fold<G> for CanForce {
     #[inline]
     fn settled(&self, powers: &Powers) -> bool {
         powers.include(self.wanted)
+    }
+
+    /// Where every game is won, the two results are all that there is to know.
+    #[inline]
+    fn known(
+        &self,
+        game: &G,
+        (position, mover): (&G::Position, Player),
+        budget: &Budget,
+    ) -> Result<Option<Powers>> {
+        let mut wins = [false; 2];
+        for play in Play::BOTH {
+            match game.shortcut(position, mover, play, budget)? {
+                Some(verdict) => wins[play as usize] = verdict.outcome == Outcome::Win,
+                None => return Ok(None),
+            }
+        }
+        Ok(game.traits().always_won().then(|| Powers::without_draws(wins)))
     }
 }
 

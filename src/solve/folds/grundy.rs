@@ -1,7 +1,7 @@
 //! Grundy values, by the mex rule and the Sprague–Grundy theorem.
 
 use crate::base::{Budget, Error, Result};
-use crate::game::{Effect, Game, Outcome};
+use crate::game::{Effect, Game, Outcome, Player};
 use crate::solve::Fold;
 use crate::theory::Mex;
 
@@ -40,7 +40,12 @@ impl<G: Game> Fold<G> for Grundy {
     }
 
     #[inline]
-    fn known(&self, game: &G, position: &G::Position, budget: &Budget) -> Result<Option<u64>> {
+    fn known(
+        &self,
+        game: &G,
+        (position, _): (&G::Position, Player),
+        budget: &Budget,
+    ) -> Result<Option<u64>> {
         game.grundy(position, budget)
     }
 

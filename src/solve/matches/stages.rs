@@ -91,7 +91,7 @@ impl fmt::Display for Stage {
             (Some(Aim::Anything), _) => write!(f, "play {rounds} any way"),
             (Some(aim), _) => write!(f, "{aim} {rounds}"),
             (None, [step]) => write!(f, "in {rounds}, {step}"),
-            (None, steps) => write!(f, "in {rounds}, {} in turn", list(steps)),
+            (None, steps) => write!(f, "in {rounds}, by turns {}", list(steps)),
         }
     }
 }
