@@ -58,6 +58,7 @@ fn next_step(code: &RonError, rest: &str) -> &'static str {
         _ if rest.starts_with(['“', '”', '‘', '’', '\'']) => {
             "text goes between straight double quotes"
         }
+        _ if rest.starts_with('\u{a0}') => "this is a no-break space; type an ordinary one",
         _ if rest.starts_with('#') => "a comment begins with `//`",
         RonError::Eof => "the file ends too soon; look for a bracket or quote that is not closed",
         RonError::ExpectedString => "put the text between double quotes",

@@ -5,46 +5,68 @@ use std::borrow::Cow;
 use smallvec::SmallVec;
 
 use super::arrows::Arrows;
-use crate::base::{Error, Result, Source, count};
+use crate::base::{Error, Result, Source, quoted};
 
 const SEPARATORS: [char; 4] = ['\t', ',', ';', '|'];
 
-/// First rows that name the columns, not two vertices.
+/// What a header may call the two columns.
 const HEADERS: [[&str; 2]; 4] =
     [["from", "to"], ["source", "target"], ["src", "dst"], ["tail", "head"]];
 
 type Cells<'a> = SmallVec<[Cow<'a, str>; 2]>;
 
 pub(super) fn read(source: &Source, arrows: &mut Arrows) -> Result<()> {
-    let mut first = true;
+    let (mut width, mut columns, mut first) = (2, [0, 1], true);
     for line in source.lines().map(|line| line.trim_start_matches('\u{feff}').trim()) {
         if line.starts_with(['#', '%']) || line.starts_with("//") || line.starts_with("sep=") {
             continue;
         }
         let names = names(line).map_err(|error| source.blame(line, error))?;
-        let is_header =
-            |header: &[&str; 2]| header.iter().zip(&names).all(|(a, b)| a.eq_ignore_ascii_case(b));
-        match &names[..] {
-            [] => continue,
-            [_, _] if first && HEADERS.iter().any(is_header) => {}
-            [from, to] => {
-                let (from, to) = (arrows.vertex(from)?, arrows.vertex(to)?);
-                arrows.add(from, to, None)?;
-            }
-            _ => {
-                let found = count(names.len() as u64, "name");
-                let error = Error::input(format!("expected `from to`, found {found}")).help(
-                    "give each arrow a line with no other columns, and quote a name that has spaces\n\
-                     a Graphviz file must be named `.dot` or `.gv`",
-                );
-                return Err(source.blame(line, error));
-            }
+        if names.is_empty() {
+            continue;
         }
-        first = false;
+        if std::mem::take(&mut first)
+            && let Some(named) = header(&names)
+        {
+            (width, columns) = (names.len(), named);
+        } else if names.len() == width {
+            let (from, to) =
+                (arrows.vertex(&names[columns[0]])?, arrows.vertex(&names[columns[1]])?);
+            arrows.add(from, to, None)?;
+        } else {
+            let message = format!("expected {width} columns, found {}", names.len());
+            let help = "write `from to`, with quotes round a name that has spaces\n\
+                other columns need a header that names `from` and `to`\n\
+                a Graphviz file must be named `.dot` or `.gv`";
+            return Err(source.blame(line, Error::input(message).help(help)));
+        }
     }
-    if first {
+    if arrows.list.is_empty() {
         return Err(Error::input(format!("`{}` holds no arrows", source.name()))
             .help("put one `from to` pair on each line"));
+    }
+    refuse_recapitalized(source, arrows)
+}
+
+/// The columns of the two ends, if this row names them.
+fn header(row: &Cells<'_>) -> Option<[usize; 2]> {
+    let column = |title: &str| row.iter().position(|cell| cell.eq_ignore_ascii_case(title));
+    HEADERS.into_iter().find_map(|[from, to]| Some([column(from)?, column(to)?]))
+}
+
+/// Spreadsheets capitalize words as they are typed, so `Hall` beside `hall` may be one vertex or two.
+fn refuse_recapitalized(source: &Source, arrows: &Arrows) -> Result<()> {
+    let is_word = |name: &str| name.chars().filter(|letter| letter.is_alphabetic()).count() > 2;
+    for name in arrows.names.iter().filter(|name| name.starts_with(char::is_uppercase)) {
+        let small = name.to_lowercase();
+        if is_word(name) && small != *name && arrows.find(&small).is_some() {
+            let message =
+                format!("{} and {} differ only in capitals", quoted(name), quoted(&small));
+            let error = Error::input(message)
+                .help("spell them alike or, if they are two vertices, use DOT");
+            let at = source.text().find(name.as_str()).unwrap_or(0);
+            return Err(error.at(|| source.place(at..at + name.len())));
+        }
     }
     Ok(())
 }

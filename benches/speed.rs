@@ -1,0 +1,98 @@
+//! One benchmark for each engine and each kind of rules. docs/performance.md has the figures.
+
+#![allow(missing_docs, reason = "criterion's macro makes a public function")]
+
+use std::fmt::Write;
+use std::hint::black_box;
+
+use bouton::study::{self, Question};
+use bouton::{Budget, Definition, Game, Match, Moves, Player, Result, Solver, Source, Traits};
+use criterion::{Criterion, criterion_group, criterion_main};
+
+/// The same numbers below `bound` on every run.
+fn dice() -> impl FnMut(u64) -> u64 {
+    let mut state = 455_u64;
+    move |bound| {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        (state >> 33) % bound
+    }
+}
+
+/// Words of even length, in which no position has a choice of result, so nothing can be skipped.
+fn words(count: usize) -> Vec<String> {
+    let mut roll = dice();
+    let mut word = || {
+        (0..6 + 2 * roll(15)).map(|_| char::from(b'a' + u8::try_from(roll(26)).unwrap())).collect()
+    };
+    (0..count).map(|_| word()).collect()
+}
+
+fn solve(rules: &str) -> impl Fn() {
+    let source = Source::new("bench", format!("Game(name: \"Bench\", rules: {rules})"));
+    let definition = Definition::parse(source, "").unwrap();
+    move || {
+        let budget = Budget::default();
+        let game = definition.load(&budget).unwrap();
+        black_box(study::solve(&game, &Question::default(), &budget).unwrap());
+    }
+}
+
+struct Wythoff;
+
+impl Game for Wythoff {
+    type Position = (u32, u32);
+
+    fn moves(&self, &(a, b): &(u32, u32), _: Player, moves: &mut Moves<(u32, u32)>) -> Result<()> {
+        moves.extend((0..a).map(|left| (left, b)))?;
+        moves.extend((0..b).map(|left| (a, left)))?;
+        moves.extend((1..=a.min(b)).map(|taken| (a - taken, b - taken)))
+    }
+
+    fn traits(&self) -> Traits {
+        Traits::NIM_LIKE
+    }
+
+    fn index(&self, &(a, b): &(u32, u32)) -> Option<u32> {
+        Some(a * 301 + b)
+    }
+}
+
+fn benchmarks(criterion: &mut Criterion) {
+    let mut bench =
+        |name: &str, work: &dyn Fn()| _ = criterion.bench_function(name, |it| it.iter(work));
+    for count in [5_000, 500_000] {
+        let input = Source::new("bench", format!("{count} 9\n{}", words(count).join("\n")));
+        let judge = || drop(black_box(study::judge(input.clone(), &Budget::default()).unwrap()));
+        bench(&format!("judge/{count} words"), &judge);
+    }
+    let either_end =
+        format!("Words(words: {:?}, either_end: true, completing: Loses)", words(5_000));
+    bench("solve/substrings of 5000 words", &solve(&either_end));
+
+    let (mut roll, mut edges) = (dice(), String::from("(\"0\", \"1\")"));
+    for _ in 0..300_000 {
+        write!(edges, ", (\"{}\", \"{}\")", roll(100_000), roll(100_000)).unwrap();
+    }
+    bench(
+        "solve/cyclic graph of 300000 arrows",
+        &solve(&format!("Graph(start: \"0\", edges: [{edges}])")),
+    );
+    bench("solve/kayles 50", &solve("Heaps(code: \"0.77\", start: [50])"));
+    bench("solve/subtraction 10^7", &solve("Heaps(subtract: [1, 3, 4], start: [10000000])"));
+    bench("grundy/wythoff 300 in rust", &|| {
+        _ = black_box(Solver::new(&Wythoff).grundy(&(300, 300)));
+    });
+
+    let schedule =
+        [(3, 4), (1, 2), (0, 1)].map(|start| Solver::new(&Wythoff).round(&start).unwrap());
+    bench("match/10^18 rounds", &|| {
+        drop(black_box(Match::of(Match::MOST_ROUNDS).solve(&schedule)));
+    });
+}
+
+criterion_group! {
+    name = speed;
+    config = Criterion::default().sample_size(10);
+    targets = benchmarks
+}
+criterion_main!(speed);

@@ -1,0 +1,128 @@
+//! The command: its JSON, its exit statuses, and how it stops.
+
+use std::path::Path;
+use std::process::{Command, Output, Stdio};
+
+use serde_json::{Value, json};
+
+pub(crate) fn command(folder: &Path, line: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_bouton"));
+    command.args(shlex::split(line).unwrap()).current_dir(folder);
+    command
+}
+
+/// Runs away from the checkout, as an installed program does.
+fn run(line: &str) -> Output {
+    command(&std::env::temp_dir(), line).output().unwrap()
+}
+
+fn answer(line: &str) -> Value {
+    serde_json::from_slice(&run(&format!("{line} --json")).stdout).unwrap()
+}
+
+#[track_caller]
+fn assert_fails(output: &Output, status: i32, says: &str) {
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    assert_eq!((output.status.code(), &output.stdout[..]), (Some(status), &b""[..]), "{stderr}");
+    assert!(stderr.contains(says), "{stderr}");
+}
+
+#[test]
+fn json_has_the_documented_keys() {
+    let best = json!({"result": "win", "best": {"move": "take 2 from 3", "to": "1 4 5"}});
+    let expected = json!({
+        "game": "Nim", "position": "3 4 5", "impartial": true, "first": "left",
+        "can_win": true, "can_lose": true, "case": "controls", "normal": best, "misere": best,
+    });
+    assert_eq!(answer("solve nim"), expected);
+    let misere = answer("solve nim --at 1 --play misere --moves");
+    assert_eq!(misere["moves"], json!([{"move": "take 1 from 1", "to": "0", "misere": "lose"}]));
+    assert_eq!((misere.get("can_win"), misere.get("normal")), (None, None));
+    assert_eq!(answer("solve nim --at 0")["normal"], json!({"result": "lose", "best": null}));
+    assert_eq!(answer("value nim --at 1 --at 2")["value"], "*3");
+    assert_eq!(answer("solve ghost")["words"], json!({"read": 9, "kept": 8}));
+    assert_eq!(answer("check nim")["ok"], true);
+    assert_eq!(
+        answer("list")["games"].as_array().unwrap().len(),
+        bouton::Definition::bundled().count()
+    );
+}
+
+#[test]
+fn matches_take_every_option() {
+    let most = answer("match nim --at 1 --rounds 1e18 --next winner --decide most");
+    assert_eq!((&most["winner"], &most["margin"]), (&json!("first"), &json!(10_u64.pow(18))));
+    let mixed = answer("match trie kayles maze --set n=4 --rounds 10^2 --play normal,misere");
+    assert_eq!(mixed["schedule"].as_array().unwrap().len(), 6);
+    assert_eq!(mixed["schedule"][1]["position"], "4");
+    let lost = answer("match nim --at '2 2' --rounds 1");
+    assert_eq!((&lost["first_move"]["to"], &lost["reply"]["to"]), (&json!("1 2"), &json!("1 1")));
+}
+
+#[test]
+fn judge_prints_one_word() {
+    let mut judge = assert_cmd::Command::from_std(command(Path::new("."), "judge"));
+    judge.write_stdin("2 3\r\na\r\nB\r\n").assert().success().stdout("First\n");
+}
+
+#[test]
+fn bad_input_has_status_2() {
+    assert_fails(&run("solve nimm"), 2, "did you mean `nim`?");
+    assert_fails(&run("solve missing.ron"), 2, "cannot read `missing.ron`");
+    assert_fails(&run("solve maze --at attic"), 2, "no vertex `attic`");
+    assert_fails(&run("match nim --rounds 0"), 2, "0 rounds");
+    assert_fails(&run("match nim --rounds 1e30"), 2, "10^18");
+    assert_fails(&run("match nim trie --rounds 2 --set size=1"), 2, "no setting `size`");
+    assert_fails(&run("value maze"), 2, "plain");
+}
+
+#[test]
+fn a_run_that_is_cut_short_prints_no_result() {
+    assert_fails(&run("solve kayles --set n=500 --timeout 0.1"), 3, "time limit");
+    assert_fails(&run("solve kayles --set n=5000 --memory 30M --json"), 3, "memory limit");
+    assert_fails(&run("value subtraction --set n=1000000000 --memory 100M"), 3, "memory limit");
+    assert_fails(&run("value kayles --set n=1000000001"), 3, "past the limit");
+}
+
+#[test]
+fn a_timeout_ends_a_wait_for_input() {
+    let mut judge = command(Path::new("."), "judge --timeout 0.05");
+    let mut judge =
+        judge.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let _open = judge.stdin.take();
+    assert_fails(&judge.wait_with_output().unwrap(), 3, "time limit");
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_has_status_130() {
+    let mut judge = command(Path::new("."), "judge");
+    let mut judge =
+        judge.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    // More than a pipe holds, so the write returns only once the program is under way.
+    let mut stdin = judge.stdin.take().unwrap();
+    std::io::Write::write_all(&mut stdin, &vec![b'\n'; 4 << 20]).unwrap();
+    Command::new("sh").args(["-c", &format!("kill -INT {}", judge.id())]).status().unwrap();
+    assert_fails(&judge.wait_with_output().unwrap(), 130, "interrupted");
+}
+
+#[test]
+fn new_writes_a_working_copy_and_overwrites_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |line: &str| command(folder.path(), line).output().unwrap();
+    for name in bouton::Definition::bundled() {
+        assert!(run(&format!("new {name} --from {name}")).status.success());
+        assert_eq!(run(&format!("solve {name}.ron")).stdout, run(&format!("solve {name}")).stdout);
+    }
+    assert_fails(&run("new nim.ron --from trie"), 2, "already exists");
+
+    std::fs::create_dir(folder.path().join("lists")).unwrap();
+    std::fs::write(folder.path().join("lists/words.txt"), "ab").unwrap();
+    let false_claim =
+        "Game(name: \"\\u{1b}[2J\", rules: Words(file: \"words.txt\"), known: [(normal: Win)])";
+    std::fs::write(folder.path().join("lists/game.ron"), false_claim).unwrap();
+    assert!(run("new copy.ron --from lists/game.ron").status.success());
+    let check = run("check copy.ron");
+    assert_eq!(check.status.code(), Some(1));
+    assert!(!check.stdout.contains(&0x1b), "a name must not steer the terminal");
+}

@@ -1,0 +1,41 @@
+//! Every session and definition in the manual is run.
+
+use std::fs;
+use std::path::Path;
+
+use crate::cli::command;
+
+/// A `ron` block that begins `// NAME` is saved under that name. In a `console` block, each
+/// `$ bouton …` must print what follows it.
+fn run_page(page: &Path) -> usize {
+    let (text, folder) = (fs::read_to_string(page).unwrap(), tempfile::tempdir().unwrap());
+    let mut commands = 0;
+    for block in text.split("```").skip(1).step_by(2) {
+        if let Some(definition) = block.strip_prefix("ron\n") {
+            let name = definition.lines().next().unwrap().strip_prefix("// ").unwrap();
+            fs::write(folder.path().join(name), definition).unwrap();
+            let check = command(folder.path(), &format!("solve {name}")).output().unwrap();
+            assert!(
+                check.status.success() || name.contains("slip"),
+                "{name} in {}",
+                page.display()
+            );
+        }
+        for session in block.strip_prefix("console").unwrap_or("").split("\n$ bouton ").skip(1) {
+            let (line, expected) = session.split_once('\n').unwrap_or((session, ""));
+            let output = command(folder.path(), line).output().unwrap();
+            let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+            assert_eq!(printed.trim_end(), expected.trim_end(), "{line} in {}", page.display());
+            commands += 1;
+        }
+    }
+    commands
+}
+
+#[test]
+fn the_manual_shows_what_the_program_prints() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let pages = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = pages.filter(|page| page.extension().is_some_and(|it| it == "md"));
+    assert!(pages.chain([root.join("README.md")]).map(|page| run_page(&page)).sum::<usize>() > 10);
+}

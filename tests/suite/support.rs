@@ -1,0 +1,39 @@
+//! Shorthand for the tests.
+
+use bouton::study::{self, Question, SolveReport};
+use bouton::{Budget, Definition, Loaded, Result, Source};
+use proptest::test_runner::{Config, RngSeed};
+
+/// The same random cases on every run.
+pub(crate) fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(455), failure_persistence: None, ..Config::default() }
+}
+
+pub(crate) fn define(text: &str) -> Result<Definition> {
+    Definition::parse(Source::new("test.ron", text), "")
+}
+
+/// The game with these rules.
+pub(crate) fn load(rules: &str) -> Result<Loaded> {
+    define(&format!("Game(name: \"Test\", rules: {rules})"))?.load(&Budget::default())
+}
+
+/// A bundled game with settings.
+pub(crate) fn bundled(name: &str, settings: &[(&str, &str)]) -> Result<Loaded> {
+    let mut definition = Definition::open(name, &Budget::default())?;
+    settings.iter().try_for_each(|(name, value)| definition.set(name, value))?;
+    definition.load(&Budget::default())
+}
+
+/// Both results and every move.
+pub(crate) fn solve(game: &Loaded, at: &[&str]) -> Result<SolveReport> {
+    let at = at.iter().map(ToString::to_string).collect();
+    study::solve(game, &Question { at, moves: true, ..Question::default() }, &Budget::default())
+}
+
+#[track_caller]
+pub(crate) fn assert_says<T>(result: Result<T>, phrases: &[&str]) {
+    let Err(error) = result else { panic!("no error, where one was to say {phrases:?}") };
+    let text = error.to_string();
+    assert!(phrases.iter().all(|it| text.contains(it)), "{text}\ndoes not say all of {phrases:?}");
+}
