@@ -148,11 +148,16 @@ impl Budget {
         self.check()
     }
 
+    /// How many threads may work at once.
+    pub(crate) fn threads(&self) -> usize {
+        // More than a few for each core would only take turns.
+        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        self.0.limits.threads.map_or(cores, |threads| threads.get().min(4 * cores))
+    }
+
     /// Runs `work` on a pool of as many threads as are allowed.
     pub(crate) fn in_parallel<T: Send>(&self, work: impl FnOnce() -> T + Send) -> Result<T> {
-        let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-        let threads = self.0.limits.threads.map_or(cores, |threads| threads.min(cores));
-        match rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build() {
+        match rayon::ThreadPoolBuilder::new().num_threads(self.threads()).build() {
             Ok(pool) => Ok(pool.install(work)),
             Err(error) => Err(Error::new(ErrorKind::Limit, format!("no thread starts: {error}"))),
         }

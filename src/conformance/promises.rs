@@ -27,12 +27,14 @@ impl<G: Game> Inspection<'_, G> {
             self.budget.check()?;
             let require = |holds, breach| self.require(holds, position, breach);
             let ended = moves.fill(game, position, mover)?;
-            let same = other.fill(game, position, mover)? == ended && *other == *moves;
+            let moves: Vec<_> = moves.drain().collect();
+            let same =
+                other.fill(game, position, mover)? == ended && other.drain().eq(moves.clone());
             require(same, "`moves` does not list the same twice")?;
 
             if traits.impartial {
                 let same = other.fill(game, position, mover.opponent())? == ended
-                    && other.iter().collect::<HashSet<_>>() == moves.iter().collect();
+                    && other.drain().collect::<HashSet<_>>() == moves.iter().cloned().collect();
                 require(same, "Left and Right differ, though the game is `impartial`")?;
             }
             let plain = ended.is_none_or(|outcome| outcome == Outcome::Lose)
@@ -55,6 +57,9 @@ impl<G: Game> Inspection<'_, G> {
                 owner.is_none_or(|it| it == position),
                 "`index` gives another position's number",
             )?;
+            let bounded =
+                game.index(position).zip(game.index_count()).is_none_or(|(at, count)| at < count);
+            require(bounded, "`index` is not below `index_count`")?;
             let mut once = position.clone();
             game.canonicalize(&mut once);
             let mut twice = once.clone();

@@ -71,8 +71,7 @@ impl<P: Clone + Eq + std::hash::Hash> Sample<P> {
             if fits {
                 listed += moves.len();
                 pace.visit(moves.len())?;
-                let next =
-                    moves.iter().map(|it| (it.to.clone(), it.effect.next(option.1))).collect();
+                let next = moves.drain().map(|it| (it.to, it.effect.next(option.1))).collect();
                 stack.push((Some(sample.nodes.insert_full(option, State::Open).0), next, true));
             } else {
                 (*closed, sample.complete) = (false, false);

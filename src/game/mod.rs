@@ -6,6 +6,7 @@ mod notation;
 mod outcome;
 mod player;
 mod reference;
+mod scan;
 mod sum;
 mod tallied;
 mod traits;
@@ -16,6 +17,7 @@ pub use moves::{Effect, Move, Moves};
 pub use notation::Notation;
 pub use outcome::{Ending, Outcome, Play, Verdict};
 pub use player::Player;
+pub use scan::Scan;
 pub use sum::Sum;
 pub(crate) use tallied::Tallied;
 pub use traits::Traits;
@@ -102,6 +104,25 @@ pub trait Game: Sync {
     /// Memory is taken in pages of neighbouring numbers, so those in use should lie close together.
     fn index(&self, position: &Self::Position) -> Option<u32> {
         None
+    }
+
+    /// A bound above every [`index`](Self::index), so that the array never has to grow.
+    fn index_count(&self) -> Option<u32> {
+        None
+    }
+
+    /// Does the work of [`moves`](Self::moves) for a search, and says whether it did.
+    ///
+    /// Each option goes to [`Scan::note`], and only those that it declines are listed, in the order
+    /// best for the search. Every move must be an ordinary one to a canonical position.
+    fn scan(
+        &self,
+        position: &Self::Position,
+        mover: Player,
+        scan: Scan<'_>,
+        moves: &mut Moves<Self::Position>,
+    ) -> Result<bool> {
+        Ok(false)
     }
 
     /// The Grundy value, where theory gives it without a search.

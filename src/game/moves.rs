@@ -1,7 +1,5 @@
 //! Moves, and the buffer into which a game lists them.
 
-use std::ops::Deref;
-
 use super::{Game, Outcome, Player};
 use crate::base::{Budget, Error, ErrorKind, Result, grouped};
 
@@ -42,12 +40,14 @@ impl<P> Move<P> {
     }
 }
 
-/// The buffer into which a [`Game`] lists moves. It reads as a slice.
+/// The buffer into which a [`Game`] lists moves.
 ///
 /// Adding fails when the run must stop, so that a position with endless moves cannot hang it.
 #[derive(Debug)]
 pub struct Moves<P> {
-    pub(crate) list: Vec<Move<P>>,
+    options: Vec<P>,
+    /// The effects of the first moves. Those after them are ordinary, as in most games all are.
+    effects: Vec<Effect>,
     budget: Budget,
     most: usize,
 }
@@ -59,7 +59,7 @@ impl<P> Moves<P> {
     }
 
     pub(crate) fn at_most(most: usize, budget: &Budget) -> Self {
-        Self { list: Vec::new(), budget: budget.clone(), most }
+        Self { options: Vec::new(), effects: Vec::new(), budget: budget.clone(), most }
     }
 
     /// An empty buffer within the same budget, for a game that wraps another.
@@ -70,23 +70,49 @@ impl<P> Moves<P> {
     /// Adds an ordinary move.
     #[inline]
     pub fn push(&mut self, to: P) -> Result<()> {
-        self.push_with(to, Effect::default())
+        self.reserve(1)?;
+        self.options.push(to);
+        Ok(())
     }
 
     /// Adds an ordinary move to each of `options`.
     #[inline]
     pub fn extend(&mut self, options: impl IntoIterator<Item = P>) -> Result<()> {
-        options.into_iter().try_for_each(|to| self.push(to))
+        let mut options = options.into_iter();
+        match options.size_hint() {
+            (least, Some(most)) if least == most => {
+                self.reserve(most)?;
+                self.options.extend(options);
+                Ok(())
+            }
+            _ => options.try_for_each(|to| self.push(to)),
+        }
     }
 
     /// Adds a move that scores or keeps the turn.
     #[inline]
     pub fn push_with(&mut self, to: P, effect: Effect) -> Result<()> {
-        if self.list.len() == self.list.capacity() {
-            self.grow()?;
+        if effect != Effect::default() {
+            self.effects.resize(self.options.len(), Effect::default());
+            self.effects.push(effect);
         }
-        self.list.push(Move { to, effect });
-        Ok(())
+        self.push(to)
+    }
+
+    /// How many moves are listed.
+    pub fn len(&self) -> usize {
+        self.options.len()
+    }
+
+    /// Whether none is.
+    pub fn is_empty(&self) -> bool {
+        self.options.is_empty()
+    }
+
+    /// Takes the moves out, in order.
+    pub fn drain(&mut self) -> impl Iterator<Item = Move<P>> {
+        let effects = self.effects.drain(..).chain(std::iter::repeat(Effect::default()));
+        self.options.drain(..).zip(effects).map(|(to, effect)| Move { to, effect })
     }
 
     /// Replaces the contents with the moves of `mover`. Where play is over, the buffer is left
@@ -96,42 +122,50 @@ impl<P> Moves<P> {
     where
         G: Game<Position = P>,
     {
-        self.list.clear();
+        self.clear();
         if let Some(ending) = game.ending(position, mover)? {
             return Ok(Some(ending.outcome(mover)));
         }
         game.moves(position, mover, self)?;
-        Ok(self.list.is_empty().then(|| game.stuck(position).outcome(mover)))
+        Ok(self.is_empty().then(|| game.stuck(position).outcome(mover)))
     }
 
-    #[cold]
-    fn grow(&mut self) -> Result<()> {
-        let listed = self.list.len();
-        if listed >= self.most {
+    #[inline]
+    pub(crate) fn clear(&mut self) {
+        self.options.clear();
+        self.effects.clear();
+    }
+
+    pub(crate) fn options(&self) -> &[P] {
+        &self.options
+    }
+
+    /// The options, and the effects of as many of them as have been given one.
+    pub(crate) fn options_and_effects(&mut self) -> (&mut [P], &[Effect]) {
+        (&mut self.options, &self.effects)
+    }
+
+    /// Fails unless a position may have this many moves.
+    pub(crate) fn allow(&self, moves: usize) -> Result<()> {
+        if moves > self.most {
             let most = grouped(self.most as u64);
             let message = format!("a position has more moves than the limit of {most}");
             return Err(Error::new(ErrorKind::Limit, message).help("start from a smaller position"));
         }
-        if listed >= 1 << 12 {
-            self.budget.check()?;
+        self.budget.check()
+    }
+
+    #[inline]
+    fn reserve(&mut self, more: usize) -> Result<()> {
+        if self.options.capacity() - self.len() < more { self.grow(more) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn grow(&mut self, more: usize) -> Result<()> {
+        let (listed, wanted) = (self.len(), self.len().saturating_add(more));
+        if wanted > 1 << 12 {
+            self.allow(wanted)?;
         }
-        self.budget.reserve(&mut self.list, listed.clamp(1, self.most - listed))
-    }
-}
-
-impl<P> Deref for Moves<P> {
-    type Target = [Move<P>];
-
-    fn deref(&self) -> &Self::Target {
-        &self.list
-    }
-}
-
-impl<P> IntoIterator for Moves<P> {
-    type Item = Move<P>;
-    type IntoIter = std::vec::IntoIter<Move<P>>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        self.list.into_iter()
+        self.budget.reserve(&mut self.options, more.max(listed.min(self.most - listed)))
     }
 }

@@ -1,6 +1,6 @@
 //! A reference to a game is that game, so solvers and wrappers can own or borrow their rules.
 
-use super::{Ending, Game, Move, Moves, Notation, Play, Player, Traits, Verdict};
+use super::{Ending, Game, Move, Moves, Notation, Play, Player, Scan, Traits, Verdict};
 use crate::base::{Budget, Result};
 
 impl<G: Game> Game for &G {
@@ -39,6 +39,21 @@ impl<G: Game> Game for &G {
     #[inline]
     fn index(&self, position: &G::Position) -> Option<u32> {
         G::index(self, position)
+    }
+
+    fn index_count(&self) -> Option<u32> {
+        G::index_count(self)
+    }
+
+    #[inline]
+    fn scan(
+        &self,
+        from: &G::Position,
+        mover: Player,
+        scan: Scan<'_>,
+        to: &mut Moves<G::Position>,
+    ) -> Result<bool> {
+        G::scan(self, from, mover, scan, to)
     }
 
     fn grundy(&self, position: &G::Position, budget: &Budget) -> Result<Option<u64>> {

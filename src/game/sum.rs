@@ -43,7 +43,7 @@ impl<G: Game> Game for Sum<G> {
         let mut options = moves.scratch();
         for (at, term) in terms.iter().enumerate() {
             options.fill(&self.0, term, mover)?;
-            for option in options.list.drain(..) {
+            for option in options.drain() {
                 let mut after = terms.clone();
                 after[at] = option.to;
                 moves.push(after)?;

@@ -35,7 +35,7 @@ impl<G: Game> Game for Tallied<G> {
     ) -> Result<()> {
         let mut options = moves.scratch();
         self.0.moves(position, mover, &mut options)?;
-        let mut tallied = options.into_iter().map(|option| Self::after(option, mover, *lead));
+        let mut tallied = options.drain().map(|option| Self::after(option, mover, *lead));
         tallied.try_for_each(|option| moves.push_with(option.to, option.effect))
     }
 

@@ -12,6 +12,8 @@ pub struct Traits {
     pub plain: bool,
     /// No run of moves, by the players in any order, goes on for ever.
     pub acyclic: bool,
+    /// Play is known to repeat, so the solver goes straight to retrograde analysis.
+    pub loopy: bool,
     /// Play that ends has a winner: no result is a draw or unknown. Every plain game is decisive.
     pub decisive: bool,
     /// Moves score points, and whoever has more when the mover is stuck wins. Such a game has no
@@ -21,8 +23,14 @@ pub struct Traits {
 
 impl Traits {
     /// The games of the Sprague–Grundy theory, such as Nim: impartial, plain and acyclic.
-    pub const NIM_LIKE: Self =
-        Self { impartial: true, plain: true, acyclic: true, decisive: true, scoring: false };
+    pub const NIM_LIKE: Self = Self {
+        impartial: true,
+        plain: true,
+        acyclic: true,
+        loopy: false,
+        decisive: true,
+        scoring: false,
+    };
 
     /// Whether every line of play, the endless ones included, has a winner.
     pub(crate) fn always_won(self) -> bool {

@@ -27,7 +27,8 @@ pub(super) struct Link {
 /// Nodes numbered in order of discovery, with their moves in compressed rows.
 pub(super) struct Arena<G: Game> {
     pub(super) nodes: Vec<Node<G::Position>>,
-    numbers: Table<G, u32>,
+    /// One more than each node's number.
+    numbers: Table<G>,
     links: Vec<Link>,
     /// Where each node's links begin, and then where the last one's end.
     rows: Vec<usize>,
@@ -52,7 +53,7 @@ impl<G: Game> Arena<G> {
             let mover = node.mover;
             node.ended = moves.fill(game, &node.position, mover)?;
             pace.visit(moves.len())?;
-            for option in moves.list.drain(..) {
+            for option in moves.drain() {
                 inspect(option.effect)?;
                 let node = self.number(game, option.to, option.effect.next(mover), budget)?;
                 budget.push(&mut self.links, Link { node, again: option.effect.again })?;
@@ -65,7 +66,7 @@ impl<G: Game> Arena<G> {
     pub(super) fn find(&self, game: &G, position: &G::Position, mover: Player) -> Option<u32> {
         let mut position = position.clone();
         game.canonicalize(&mut position);
-        self.numbers.get(game, &position, mover).copied()
+        self.numbers.get(game, &position, mover).checked_sub(1)
     }
 
     /// Each node's moves, in order.
@@ -81,14 +82,15 @@ impl<G: Game> Arena<G> {
         budget: &Budget,
     ) -> Result<u32> {
         game.canonicalize(&mut position);
-        if let Some(&number) = self.numbers.get(game, &position, mover) {
+        if let Some(number) = self.numbers.get(game, &position, mover).checked_sub(1) {
             return Ok(number);
         }
         // Each node can be won or lost, and the count of moves to either must fit 32 bits.
         let number = i32::try_from(self.nodes.len()).map_err(|_| {
             Error::new(ErrorKind::Limit, "a game with cycles may have at most 2^31 positions")
         })?;
-        self.numbers.insert(game, (&position, mover), number.cast_unsigned(), budget)?;
+        let (entry, index) = (number.cast_unsigned() + 1, game.index(&position));
+        self.numbers.of_mut(mover).insert(&position, index, entry, budget)?;
         let mover = self.numbers.side(mover);
         budget.push(&mut self.nodes, Node { position, mover, ended: None })?;
         Ok(number.cast_unsigned())

@@ -8,12 +8,17 @@ use crate::game::{Effect, Game, Outcome, Player};
 /// Values are as the mover sees them. Options arrive in no fixed order, and perhaps twice if the
 /// game lists them twice. `examples/own_fold.rs` is a complete one.
 #[allow(unused_variables, reason = "the names document the defaults' parameters")]
-pub trait Fold<G: Game> {
+pub trait Fold<G: Game>: Sync {
     /// What is remembered for each position.
-    type Value: Clone;
+    type Value: Clone + Send + Sync;
 
     /// What is known part of the way through a position's options.
     type Partial;
+
+    /// Small codes for values, which the memo holds in place of the values themselves.
+    ///
+    /// A fold that has them must not mind how often an option's value is added.
+    const CODEC: Option<Codec<Self::Value>> = None;
 
     /// The value where play is over, with `outcome` for the mover in normal play.
     fn ended(&self, position: &G::Position, outcome: Outcome) -> Result<Self::Value>;
@@ -26,6 +31,12 @@ pub trait Fold<G: Game> {
 
     /// The value, once the options are in.
     fn finish(&self, partial: Self::Partial) -> Self::Value;
+
+    /// The value of a position whose options have exactly the codes `c` with `marks[c] == 1`, if
+    /// there is a faster way to it than adding each.
+    fn of_codes(&self, marks: &[u8]) -> Option<Self::Value> {
+        None
+    }
 
     /// Whether no further option can change the value, so that the rest may be skipped.
     fn settled(&self, partial: &Self::Partial) -> bool {
@@ -51,3 +62,19 @@ pub trait Fold<G: Game> {
     /// Adds the value of a part to that of a sum.
     fn plus(&self, sum: &mut Self::Value, part: &Self::Value) {}
 }
+
+/// A fold's way between values and small codes.
+pub struct Codec<V> {
+    /// The code of a value, if it has one. The smaller the common codes, the better.
+    pub encode: fn(&V) -> Option<u32>,
+    /// The value of a code that `encode` gave.
+    pub decode: fn(u32) -> V,
+}
+
+impl<V> Clone for Codec<V> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<V> Copy for Codec<V> {}

@@ -15,9 +15,12 @@ pub(super) struct Forcing<G: Game> {
     pub(super) plays: Vec<Play>,
     evaluator: Evaluator<G, CanForce>,
     pub(super) grundy: Evaluator<G, Grundy>,
-    /// Whether the game has been seen to split into parts or to know its Grundy values.
-    by_grundy: bool,
+    /// Whether normal play goes by Grundy values, once the game has shown that.
+    by_grundy: Option<bool>,
     retrograde: Option<Retrograde<G>>,
+    /// Whether best moves go by remoteness. A cycle that is met late depends on the threads' luck,
+    /// and must not change the move.
+    by_remoteness: bool,
 }
 
 impl<G: Game + Copy> Forcing<G> {
@@ -29,7 +32,8 @@ impl<G: Game + Copy> Forcing<G> {
             plays: Play::BOTH.to_vec(),
             evaluator: Evaluator::new(game, CanForce::only([]), budget),
             grundy: Evaluator::new(game, Grundy, budget),
-            by_grundy: false,
+            by_grundy: None,
+            by_remoteness: true,
             retrograde: None,
         }
     }
@@ -42,30 +46,36 @@ impl<G: Game + Copy> Forcing<G> {
         mut goal: Goal,
     ) -> Result<bool> {
         self.pace.work(1)?;
+        let (wins, loses) = (goal.allows(Outcome::Win), goal.allows(Outcome::Lose));
         if let Some(play) = self.as_win(goal) {
             if let Some(verdict) = self.game.shortcut(position, mover, play, &self.pace.budget)? {
                 return Ok(verdict.outcome == Outcome::Win);
             }
-            if self.has_grundy_values(position)? && play == Play::Normal {
-                return Ok(self.grundy.value(position, mover)? != 0);
-            }
             goal = Goal::WIN.under(play);
         } else if self.traits.always_won() || [Goal::ANYTHING, Goal::NOTHING].contains(&goal) {
-            return Ok(goal.allows(Outcome::Win));
+            return Ok(wins);
+        }
+        if self.has_grundy_values(position)? && wins && !loses {
+            // The fold skips nothing, so a value proves that there is no cycle, and no draw.
+            match self.grundy.value(position, mover) {
+                Err(error) if error.kind() == ErrorKind::Cycle => self.by_grundy = Some(false),
+                value => return Ok(value? != 0),
+            }
         }
         if let Some((retrograde, node)) = self.in_retrograde(position, mover) {
             return retrograde.can_force(node, goal);
         }
-        self.prepare_for(goal);
-        match self.evaluator.value(position, mover) {
-            Err(error) if error.kind() == ErrorKind::Cycle => {
-                let (earlier, budget) = (self.retrograde.take(), &self.pace.budget);
-                let retrograde = Retrograde::new(&self.game, (position, mover), earlier, budget)?;
-                self.retrograde = Some(retrograde);
-                self.can_force(position, mover, goal)
+        if !self.traits.loopy {
+            self.prepare_for(goal);
+            match self.evaluator.value(position, mover) {
+                Err(error) if error.kind() == ErrorKind::Cycle => {}
+                powers => return Ok(powers?.can_force(goal)),
             }
-            powers => Ok(powers?.can_force(goal)),
         }
+        self.by_remoteness &= !self.evaluator.is_past_probe();
+        let (earlier, budget) = (self.retrograde.take(), &self.pace.budget);
+        self.retrograde = Some(Retrograde::new(&self.game, (position, mover), earlier, budget)?);
+        self.can_force(position, mover, goal)
     }
 
     /// Whether `mover` can force `goal` after making `made`.
@@ -99,8 +109,8 @@ impl<G: Game + Copy> Forcing<G> {
         Ok(goals.into_iter().collect())
     }
 
-    /// A move after which `mover` can still force `goal`. Such moves never go round a cycle when
-    /// the goal needs play to end.
+    /// A move after which `mover` can still force `goal`. Where remoteness is known and the goal
+    /// needs play to end, it is the fastest.
     pub(super) fn forcing_move(
         &mut self,
         position: &G::Position,
@@ -116,7 +126,7 @@ impl<G: Game + Copy> Forcing<G> {
         {
             return Ok(verdict.best);
         }
-        if !goal.allows(Outcome::Draw) && self.in_retrograde(position, mover).is_some() {
+        if !goal.allows(Outcome::Draw) && self.is_timed(position, mover) {
             let timed = self.timed_options(position, mover, Role::Mover, goal)?;
             return Ok(timed.into_iter().min_by_key(|&(moves, _)| moves).map(|(_, made)| made));
         }
@@ -135,7 +145,7 @@ impl<G: Game + Copy> Forcing<G> {
         mover: Player,
         play: Play,
     ) -> Result<Option<Move<G::Position>>> {
-        if self.in_retrograde(position, mover).is_none() {
+        if !self.is_timed(position, mover) {
             return Ok(self.options(position, mover)?.into_iter().next());
         }
         let timed = self.timed_options(position, mover, Role::Waiter, Goal::WIN.under(play))?;
@@ -146,10 +156,11 @@ impl<G: Game + Copy> Forcing<G> {
         &self,
         position: &G::Position,
         mover: Player,
-    ) -> Result<Moves<G::Position>> {
+    ) -> Result<Vec<Move<G::Position>>> {
         let mut moves = Moves::new(&self.pace.budget);
         moves.fill(&self.game, position, mover)?;
-        Ok(moves)
+        self.pace.budget.claim(moves.len() * size_of::<Move<G::Position>>())?;
+        Ok(moves.drain().collect())
     }
 
     /// The options after which the player now in `role` can force `goal`, with how long it takes.
@@ -172,6 +183,10 @@ impl<G: Game + Copy> Forcing<G> {
         Ok(timed)
     }
 
+    fn is_timed(&mut self, position: &G::Position, mover: Player) -> bool {
+        self.by_remoteness && self.in_retrograde(position, mover).is_some()
+    }
+
     fn in_retrograde(
         &mut self,
         position: &G::Position,
@@ -192,13 +207,15 @@ impl<G: Game + Copy> Forcing<G> {
     }
 
     fn has_grundy_values(&mut self, position: &G::Position) -> Result<bool> {
-        if !self.by_grundy && self.traits.impartial && self.traits.plain {
+        let Traits { impartial, plain, loopy, .. } = self.traits;
+        if self.by_grundy.is_none() && impartial && plain && !loopy {
             let mut parts = Vec::new();
             self.game.parts(position, &mut parts)?;
-            self.by_grundy =
-                !parts.is_empty() || self.game.grundy(position, &self.pace.budget)?.is_some();
+            if !parts.is_empty() || self.game.grundy(position, &self.pace.budget)?.is_some() {
+                self.by_grundy = Some(true);
+            }
         }
-        Ok(self.by_grundy)
+        Ok(self.by_grundy == Some(true))
     }
 
     /// Makes the evaluator exact for `goal` and for the expected questions, and for no more than
@@ -208,12 +225,13 @@ impl<G: Game + Copy> Forcing<G> {
         if fold.is_exact_for(goal) {
             return;
         }
-        let plays = self.plays.iter().filter(|&&play| play == Play::Misere || !self.by_grundy);
+        let plays =
+            self.plays.iter().filter(|&&play| play == Play::Misere || self.by_grundy != Some(true));
         let ladder = Goal::LADDER.into_iter().filter(|&(rung, _)| rung != Goal::ANYTHING);
         let expected =
             plays.flat_map(|&play| ladder.clone().map(move |(rung, _)| rung.under(play)));
         let earlier = Goal::all().filter(|&goal| fold.is_exact_for(goal));
-        let fold = if self.traits.acyclic && goal != Goal::NOTHING {
+        let fold = if goal != Goal::NOTHING {
             CanForce::only(expected.chain(earlier).chain([goal]))
         } else {
             CanForce::everything()

@@ -12,5 +12,5 @@ mod table;
 
 pub use arena::{Node, position_graph};
 pub use evaluator::Evaluator;
-pub use fold::Fold;
+pub use fold::{Codec, Fold};
 pub use solver::Solver;

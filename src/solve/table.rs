@@ -1,16 +1,15 @@
 //! A memo of positions with a player to move.
 
-use crate::base::{Budget, Result};
 use crate::game::{Game, Player};
 use crate::store::Memo;
 
-pub(super) struct Table<G: Game, V> {
+pub(super) struct Table<G: Game> {
     /// One for each mover, which keeps the player out of the keys. An impartial game uses the first.
-    memos: [Memo<G::Position, V>; 2],
+    pub(super) memos: [Memo<G::Position>; 2],
     impartial: bool,
 }
 
-impl<G: Game, V> Table<G, V> {
+impl<G: Game> Table<G> {
     pub(super) fn new(game: &G) -> Self {
         Self { memos: [Memo::new(), Memo::new()], impartial: game.traits().impartial }
     }
@@ -22,18 +21,17 @@ impl<G: Game, V> Table<G, V> {
     }
 
     #[inline]
-    pub(super) fn get(&self, game: &G, position: &G::Position, mover: Player) -> Option<&V> {
-        self.memos[self.side(mover) as usize].get(position, game.index(position))
+    pub(super) fn of(&self, mover: Player) -> &Memo<G::Position> {
+        &self.memos[self.side(mover) as usize]
+    }
+
+    pub(super) fn of_mut(&mut self, mover: Player) -> &mut Memo<G::Position> {
+        &mut self.memos[self.side(mover) as usize]
     }
 
     #[inline]
-    pub(super) fn insert(
-        &mut self,
-        game: &G,
-        (position, mover): (&G::Position, Player),
-        value: V,
-        budget: &Budget,
-    ) -> Result<()> {
-        self.memos[self.side(mover) as usize].insert(position, game.index(position), value, budget)
+    pub(super) fn get(&self, game: &G, position: &G::Position, mover: Player) -> u32 {
+        let memo = self.of(mover);
+        memo.get(position, memo.address(position, game.index(position)))
     }
 }

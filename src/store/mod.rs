@@ -1,47 +1,137 @@
-//! Tables that hold a value for each position. They know no game.
+//! Tables that hold a 32-bit entry for each position. They know no game.
+//!
+//! Threads share a table through `&`, with no lock. Only growing takes `&mut`.
 
 mod hashed;
-mod paged;
+mod zeroed;
 
 use std::hash::Hash;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::{Acquire, Release};
 
 use hashed::Hashed;
-use paged::Paged;
+use zeroed::Zeroed;
 
 use crate::base::{Budget, Result};
 
-/// A map from keys to values: an array for the keys that have an index, and a hash table for the
-/// rest. Neither can take one key for another.
-pub(crate) struct Memo<K, V> {
-    paged: Paged<V>,
-    hashed: Hashed<K, V>,
+/// The entry of a key that has none.
+pub(crate) const VACANT: u32 = 0;
+
+/// Up to this length an array gets large pages, though it may use little of each.
+const SMALL_ARRAY: usize = 1 << 22;
+
+/// Where to look for a key.
+#[derive(Clone, Copy)]
+pub(crate) enum Address {
+    Index(u32),
+    Hash(u64),
 }
 
-impl<K: Clone + Eq + Hash, V> Memo<K, V> {
+/// What became of a write.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Written {
+    /// It took a new slot of the hash table, which the writer must [count](Memo::count).
+    Added,
+    /// It needed no new slot.
+    InPlace,
+    /// The table must [grow](Memo::make_room) first.
+    NoRoom,
+}
+
+/// An array for the keys that have an index, and a hash table of whole keys for the rest. Neither
+/// can take one key for another.
+pub(crate) struct Memo<K> {
+    indexed: Zeroed<AtomicU32>,
+    hashed: Hashed<K>,
+}
+
+impl<K: Clone + Eq + Hash> Memo<K> {
     pub(crate) fn new() -> Self {
-        Self { paged: Paged::new(), hashed: Hashed::new() }
+        Self { indexed: Zeroed::empty(), hashed: Hashed::new() }
+    }
+
+    /// Finds where `key` belongs, and starts to bring that into the cache.
+    #[inline]
+    pub(crate) fn address(&self, key: &K, index: Option<u32>) -> Address {
+        index.map_or_else(|| Address::Hash(self.hashed.prefetch(key)), Address::Index)
     }
 
     #[inline]
-    pub(crate) fn get(&self, key: &K, index: Option<u32>) -> Option<&V> {
-        match index {
-            Some(index) => self.paged.get(index),
-            None => self.hashed.get(key),
+    pub(crate) fn get(&self, key: &K, address: Address) -> u32 {
+        match address {
+            Address::Index(at) => {
+                self.indexed.get(at as usize).map_or(VACANT, |it| it.load(Acquire))
+            }
+            Address::Hash(hash) => self.hashed.get(key, hash),
         }
     }
 
-    /// Adds or replaces the value of `key`.
+    /// Raises the entry of `key` to `entry`, which is less than `u32::MAX`.
     #[inline]
+    pub(crate) fn raise(&self, key: &K, address: Address, entry: u32) -> Written {
+        match address {
+            Address::Index(at) => self.indexed.get(at as usize).map_or(Written::NoRoom, |slot| {
+                slot.fetch_max(entry, Release);
+                Written::InPlace
+            }),
+            Address::Hash(hash) => self.hashed.raise(key, hash, entry),
+        }
+    }
+
+    /// The entries of the keys that have an index.
+    pub(crate) fn indexed(&self) -> &[AtomicU32] {
+        &self.indexed
+    }
+
+    /// Counts keys that were [added](Written::Added). Writers do it in batches, to share less.
+    pub(crate) fn count(&self, added: usize) {
+        self.hashed.count(added);
+    }
+
+    /// Whether the hash table is in use, and should grow before `more` keys are added.
+    pub(crate) fn is_crowded(&self, more: usize) -> bool {
+        self.hashed.is_crowded(more)
+    }
+
+    /// Makes room to write at `address`, and to add `more` keys if that is a hash.
+    pub(crate) fn make_room(
+        &mut self,
+        address: Address,
+        more: usize,
+        budget: &Budget,
+    ) -> Result<()> {
+        let Address::Index(at) = address else { return self.hashed.reserve(more, budget) };
+        if at as usize >= self.indexed.len() {
+            // Pages take memory only once they are written, so the vacant ones are left alone.
+            let mut grown =
+                Zeroed::<AtomicU32>::new((at as usize + 1).max(4 * self.indexed.len()))?;
+            if grown.len() <= SMALL_ARRAY {
+                grown.expect_full();
+            }
+            for (new, old) in grown.chunks_mut(1 << 16).zip(self.indexed.chunks_mut(1 << 16)) {
+                budget.check()?;
+                for (new, old) in
+                    new.iter_mut().zip(old).filter(|(_, old)| old.load(Acquire) != VACANT)
+                {
+                    *new.get_mut() = *old.get_mut();
+                }
+            }
+            self.indexed = grown;
+        }
+        Ok(())
+    }
+
+    /// Sets an entry for a table's only user, growing it as needed.
     pub(crate) fn insert(
         &mut self,
         key: &K,
         index: Option<u32>,
-        value: V,
+        entry: u32,
         budget: &Budget,
     ) -> Result<()> {
-        match index {
-            Some(index) => self.paged.insert(index, value, budget),
-            None => self.hashed.insert(key, value, budget),
-        }
+        let address = self.address(key, index);
+        self.make_room(address, 1, budget)?;
+        self.count(usize::from(self.raise(key, address, entry) == Written::Added));
+        Ok(())
     }
 }

@@ -39,16 +39,18 @@ impl FromStr for Nimber {
 #[derive(Clone, Debug, Default)]
 pub struct Mex {
     /// Nearly all Grundy values are small, and those need no allocation.
-    small: u64,
+    small: [u64; 4],
     large: Vec<u64>,
 }
 
 impl Mex {
+    const SMALL: u64 = 256;
+
     /// Adds a nimber to the set.
     #[inline]
     pub fn insert(&mut self, nimber: u64) {
-        if nimber < 64 {
-            self.small |= 1 << nimber;
+        if nimber < Self::SMALL {
+            self.small[(nimber / 64 % 4) as usize] |= 1 << (nimber % 64);
         } else {
             self.large.push(nimber);
         }
@@ -57,16 +59,16 @@ impl Mex {
     /// The least nimber that is not in the set.
     #[inline]
     pub fn least_missing(&self) -> u64 {
-        if self.small != u64::MAX {
-            return self.small.trailing_ones().into();
+        if let Some((at, word)) = (0..).zip(self.small).find(|&(_, word)| word != u64::MAX) {
+            return 64 * at + u64::from(word.trailing_ones());
         }
         let mut seen = vec![false; self.large.len()];
-        for &nimber in &self.large {
-            if let Some(slot) = usize::try_from(nimber - 64).ok().and_then(|at| seen.get_mut(at)) {
+        for at in self.large.iter().flat_map(|nimber| usize::try_from(nimber - Self::SMALL)) {
+            if let Some(slot) = seen.get_mut(at) {
                 *slot = true;
             }
         }
-        64 + seen.iter().take_while(|&&seen| seen).count() as u64
+        Self::SMALL + seen.iter().take_while(|&&seen| seen).count() as u64
     }
 }
 
@@ -76,9 +78,9 @@ mod tests {
 
     #[test]
     fn mex_finds_the_gap_on_either_side_of_a_word() {
-        for gap in [0, 1, 63, 64, 65, 199, 200] {
+        for gap in [0, 1, 63, 64, 255, 256, 257, 299, 300] {
             let mut set = Mex::default();
-            (0..200).rev().chain([u64::MAX]).filter(|&n| n != gap).for_each(|n| set.insert(n));
+            (0..300).rev().chain([u64::MAX]).filter(|&n| n != gap).for_each(|n| set.insert(n));
             assert_eq!(set.least_missing(), gap);
         }
     }

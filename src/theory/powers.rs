@@ -156,6 +156,19 @@ impl Powers {
         }
     }
 
+    /// A number for these powers, below 256 unless they involve an unknown result.
+    #[inline]
+    pub(crate) fn code(self) -> u32 {
+        let [known, with_unknown] = self.0.to_le_bytes();
+        u16::from_le_bytes([known, known ^ with_unknown]).into()
+    }
+
+    #[inline]
+    pub(crate) fn from_code(code: u32) -> Self {
+        let [known, difference, ..] = code.to_le_bytes();
+        Self(u16::from_le_bytes([known, known ^ difference]))
+    }
+
     /// Whether these include all of `other`.
     #[inline]
     pub(crate) fn include(self, other: Self) -> bool {

@@ -38,11 +38,13 @@ impl TokenGame {
             }
         }
         let results = || ends.iter().map(|&(_, ending)| ending).chain([stuck]);
+        let acyclic = toposort(&graph, None).is_ok();
         let traits = Traits {
             impartial: list.iter().all(|&(.., only)| only.is_none())
                 && !results().any(|it| matches!(it, Ending::LeftWins | Ending::RightWins)),
             plain: results().all(|it| it == Ending::MoverLoses),
-            acyclic: toposort(&graph, None).is_ok(),
+            acyclic,
+            loopy: !acyclic,
             decisive: !results().any(|it| matches!(it, Ending::Draw | Ending::Unknown)),
             scoring: false,
         };
@@ -74,6 +76,10 @@ impl Game for TokenGame {
 
     fn index(&self, &vertex: &u32) -> Option<u32> {
         Some(vertex)
+    }
+
+    fn index_count(&self) -> Option<u32> {
+        u32::try_from(self.names.len()).ok()
     }
 }
 

@@ -108,6 +108,10 @@ impl Game for Prefixes {
         Ok(Some(Verdict { outcome, margin: None, best }))
     }
 
+    fn index_count(&self) -> Option<u32> {
+        u32::try_from(self.list.text.len() + 1).ok()
+    }
+
     /// Where the prefix ends in the text of its first word.
     #[inline]
     fn index(&self, prefix: &Prefix) -> Option<u32> {

@@ -83,6 +83,10 @@ impl Game for Substrings {
         self.completing.traits()
     }
 
+    fn index_count(&self) -> Option<u32> {
+        u32::try_from(self.linked.len()).ok()
+    }
+
     fn index(&self, &at: &Substring) -> Option<u32> {
         self.is_longest(at).then_some(at.state)
     }

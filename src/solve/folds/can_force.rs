@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::base::{Budget, Error, ErrorKind, Result};
 use crate::game::{Effect, Game, Outcome, Play, Player};
-use crate::solve::Fold;
+use crate::solve::{Codec, Fold};
 use crate::theory::{Goal, Powers};
 
 /// The mover's [`Powers`]: they can force whatever one of their options lets them force.
@@ -40,6 +40,9 @@ impl CanForce {
 impl<G: Game> Fold<G> for CanForce {
     type Value = Powers;
     type Partial = Powers;
+
+    const CODEC: Option<Codec<Powers>> =
+        Some(Codec { encode: |powers| Some(powers.code()), decode: Powers::from_code });
 
     #[inline]
     fn ended(&self, _: &G::Position, outcome: Outcome) -> Result<Powers> {

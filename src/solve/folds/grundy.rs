@@ -2,7 +2,7 @@
 
 use crate::base::{Budget, Error, Result};
 use crate::game::{Effect, Game, Outcome, Player};
-use crate::solve::Fold;
+use crate::solve::{Codec, Fold};
 use crate::theory::Mex;
 
 /// The Grundy value of a position of an impartial plain game.
@@ -19,6 +19,9 @@ impl Grundy {
 impl<G: Game> Fold<G> for Grundy {
     type Value = u64;
     type Partial = Mex;
+
+    const CODEC: Option<Codec<u64>> =
+        Some(Codec { encode: |&value| value.try_into().ok(), decode: u64::from });
 
     fn ended(&self, _: &G::Position, outcome: Outcome) -> Result<u64> {
         if outcome == Outcome::Lose { Ok(0) } else { Err(Self::not_plain()) }
@@ -47,6 +50,10 @@ impl<G: Game> Fold<G> for Grundy {
         budget: &Budget,
     ) -> Result<Option<u64>> {
         game.grundy(position, budget)
+    }
+
+    fn of_codes(&self, marks: &[u8]) -> Option<u64> {
+        Some(memchr::memchr(0, marks).unwrap_or(marks.len()) as u64)
     }
 
     fn zero(&self) -> Option<u64> {

@@ -2,7 +2,7 @@
 
 use crate::base::{Error, ErrorKind, Result};
 use crate::game::{Effect, Game, Outcome, Play};
-use crate::solve::Fold;
+use crate::solve::{Codec, Fold};
 
 /// The mover's points from here on minus the opponent's, under best play.
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +22,12 @@ impl Margin {
 impl<G: Game> Fold<G> for Margin {
     type Value = i64;
     type Partial = i64;
+
+    // Zigzag: 0, -1, 1, -2, ….
+    const CODEC: Option<Codec<i64>> = Some(Codec {
+        encode: |&margin| i32::try_from(margin).ok().map(|it| (it << 1 ^ it >> 31).cast_unsigned()),
+        decode: |code| i64::from(code >> 1) ^ -i64::from(code & 1),
+    });
 
     fn ended(&self, _: &G::Position, _: Outcome) -> Result<i64> {
         Ok(0)
