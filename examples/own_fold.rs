@@ -10,6 +10,7 @@ struct Lines {
     longest: u32,
 }
 
+#[derive(Clone)]
 struct CountLines;
 
 impl<G: Game> Fold<G> for CountLines {

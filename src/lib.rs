@@ -44,7 +44,7 @@ pub mod study;
 mod theory;
 
 pub use base::{Budget, Error, ErrorKind, Limits, Place, Progress, Result, Source};
-pub use expr::Value;
+pub use expr::{Members, Value};
 pub use game::{
     Effect, Ending, Game, Move, Moves, Notation, Outcome, Play, Player, Scan, Sum, Traits, Verdict,
 };

@@ -23,6 +23,9 @@ pub enum ErrorKind {
     Breach,
     /// Play can return to a position, and the question needs a game that ends.
     Cycle,
+    /// A position does not fit the packing that a run began with. A [`Task`](crate::Task) passes it
+    /// on, and is run again with a wider one.
+    Outgrown,
     /// The run reached its limit on time, memory or size.
     Limit,
     /// [`Budget::interrupt`](crate::Budget::interrupt) was called.
@@ -98,7 +101,9 @@ impl Error {
 
     /// Says where the fault is, unless the error already has a place or is no fault of the input.
     pub(crate) fn at(mut self, place: impl FnOnce() -> Place) -> Self {
-        if self.0.place.is_none() && self.kind() == ErrorKind::Input {
+        if self.0.place.is_none()
+            && matches!(self.kind(), ErrorKind::Input | ErrorKind::Rules | ErrorKind::Cycle)
+        {
             Arc::make_mut(&mut self.0).place = Some(place());
         }
         self

@@ -1,8 +1,8 @@
 //! The contracts that are tested by solving with and without the game's aids.
 
 use super::bare::Bare;
-use super::{Inspection, Sample};
-use crate::base::Result;
+use super::{Inspection, NormalForm, Sample};
+use crate::base::{Result, quoted};
 use crate::game::{Game, Outcome, Play, Player, Sum};
 use crate::solve::folds::Grundy;
 use crate::solve::{Evaluator, Solver};
@@ -16,29 +16,65 @@ type Results = [(Outcome, Option<i64>); 2];
 impl<G: Game> Inspection<'_, G> {
     pub(super) fn answers(&self, sample: &Sample<G::Position>) -> Result<()> {
         let bare = Bare(self.game);
-        let mut plain = Solver::within(&bare, self.budget);
-        // From the top first, so that a game with cycles is explored once.
-        for (position, mover) in sample.solvable().rev() {
-            results(&mut plain, position, mover)?;
-        }
-        self.symmetry(sample, &mut plain)?;
+        let mut plain = self.reference(&bare, sample)?;
+        let canonical = |position: &G::Position| {
+            let mut position = position.clone();
+            self.game.canonicalize(&mut position);
+            Ok(position)
+        };
+        self.symmetry(sample, &mut plain, ("`canonicalize`", &canonical))?;
         self.parts(sample, &mut plain)?;
         self.values(sample)?;
         self.verdicts(sample, &mut plain)
     }
 
-    fn symmetry(
+    /// A solver that uses none of the game's aids, and has solved the sample.
+    pub(super) fn reference<'a, 'b>(
+        &self,
+        bare: &'a Bare<'b, G>,
+        sample: &Sample<G::Position>,
+    ) -> Result<Solver<'a, Bare<'b, G>>> {
+        let mut plain = Solver::within(bare, self.budget);
+        // From the top first, so that a game with cycles is explored once.
+        for (position, mover) in sample.solvable().rev() {
+            results(&mut plain, position, mover)?;
+        }
+        Ok(plain)
+    }
+
+    pub(super) fn symmetry(
         &self,
         sample: &Sample<G::Position>,
         plain: &mut Solver<'_, Bare<'_, G>>,
+        (name, normal): NormalForm<'_, G::Position>,
     ) -> Result<()> {
+        let mut values = self.plain_values(sample);
         for (position, mover) in sample.solvable() {
-            let mut canonical = position.clone();
-            self.game.canonicalize(&mut canonical);
-            let same = results(plain, position, mover)? == results(plain, &canonical, mover)?;
-            self.require(same, position, "`canonicalize` changes the result")?;
+            let normal = normal(position)?;
+            if normal == *position {
+                continue;
+            }
+            let same_value = match &mut values {
+                Some(values) => values.value(position, mover)? == values.value(&normal, mover)?,
+                None => true,
+            };
+            if !same_value || results(plain, position, mover)? != results(plain, &normal, mover)? {
+                let normal = quoted(&(self.show)(&normal));
+                return self.require(
+                    false,
+                    position,
+                    &format!("{name} gives {normal}, which does not play the same"),
+                );
+            }
         }
         Ok(())
+    }
+
+    /// Grundy values with none of the game's aids, if it has them.
+    fn plain_values(&self, sample: &Sample<G::Position>) -> Option<Evaluator<Bare<'_, G>, Grundy>> {
+        let traits = self.game.traits();
+        let has_values = traits.impartial && traits.plain && sample.repeated.is_none();
+        has_values.then(|| Evaluator::new(Bare(self.game), Grundy, self.budget))
     }
 
     fn parts(
@@ -67,11 +103,7 @@ impl<G: Game> Inspection<'_, G> {
     }
 
     fn values(&self, sample: &Sample<G::Position>) -> Result<()> {
-        let traits = self.game.traits();
-        if !(traits.impartial && traits.plain && sample.repeated.is_none()) {
-            return Ok(());
-        }
-        let mut plain = Evaluator::new(Bare(self.game), Grundy, self.budget);
+        let Some(mut plain) = self.plain_values(sample) else { return Ok(()) };
         let mut aided = Solver::within(self.game, self.budget);
         for (position, mover) in sample.solvable() {
             let same = aided.grundy(position)? == plain.value(position, mover)?;

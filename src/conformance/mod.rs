@@ -32,11 +32,15 @@ mod sample;
 
 use std::fmt::Debug;
 
+use bare::Bare;
 use sample::Sample;
 use serde::Serialize;
 
 use crate::base::{Budget, Error, ErrorKind, Result, quoted};
 use crate::game::{Game, Notation};
+
+/// Reading a position may mean compiling it, so only so many are tried.
+const MOST_READ_BACK: usize = 200;
 
 /// How much of a game was tested.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -56,7 +60,7 @@ where
     Ok(inspection.run(start)?.coverage())
 }
 
-/// Does what [`check`] does, and tests that every position reads back as it is shown.
+/// Does what [`check`] does, and tests that positions read back as they are shown.
 pub fn check_with_notation<G: Notation>(
     game: &G,
     start: &G::Position,
@@ -64,11 +68,26 @@ pub fn check_with_notation<G: Notation>(
 ) -> Result<Coverage> {
     let inspection = Inspection { game, budget, show: &|position| game.show(position) };
     let sample = inspection.run(start)?;
-    for (position, _) in sample.nodes() {
+    for (position, _) in sample.nodes().step_by(sample.nodes().count() / MOST_READ_BACK + 1) {
         let reads_back = game.parse(&game.show(position)).is_ok_and(|read| read == *position);
         inspection.require(reads_back, position, "`parse` does not read what `show` writes")?;
     }
     Ok(sample.coverage())
+}
+
+/// A way to turn a position into a standard one, and its name.
+type NormalForm<'a, P> = (&'a str, &'a dyn Fn(&P) -> Result<P>);
+
+/// Tests that every position plays the same as its normal form.
+pub(crate) fn check_normal_form<G: Notation>(
+    game: &G,
+    start: &G::Position,
+    form: NormalForm<'_, G::Position>,
+    budget: &Budget,
+) -> Result<()> {
+    let inspection = Inspection { game, budget, show: &|position| game.show(position) };
+    let (sample, bare) = (Sample::explore(game, start, budget)?, Bare(game));
+    inspection.symmetry(&sample, &mut inspection.reference(&bare, &sample)?, form)
 }
 
 struct Inspection<'a, G: Game> {

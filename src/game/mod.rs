@@ -17,6 +17,7 @@ pub use moves::{Effect, Move, Moves};
 pub use notation::Notation;
 pub use outcome::{Ending, Outcome, Play, Verdict};
 pub use player::Player;
+pub(crate) use scan::FIRST_CODE;
 pub use scan::Scan;
 pub use sum::Sum;
 pub(crate) use tallied::Tallied;

@@ -145,8 +145,13 @@ impl<P> Moves<P> {
         (&mut self.options, &self.effects)
     }
 
+    /// Fails unless there is room for options that hold `bytes` of their own.
+    pub(crate) fn claim(&self, bytes: usize) -> Result<()> {
+        if bytes < 1 << 8 { Ok(()) } else { self.budget.claim(bytes) }
+    }
+
     /// Fails unless a position may have this many moves.
-    pub(crate) fn allow(&self, moves: usize) -> Result<()> {
+    fn allow(&self, moves: usize) -> Result<()> {
         if moves > self.most {
             let most = grouped(self.most as u64);
             let message = format!("a position has more moves than the limit of {most}");

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::field::{Field, Given};
 use super::loader::Loader;
-use super::{Loaded, bundled, graph, heaps, schema, syntax, words};
+use super::{Loaded, bundled, custom, graph, heaps, schema, syntax, words};
 use crate::base::{Budget, Error, Result, Source, size};
 use crate::expr::{Scope, Value};
 
@@ -46,6 +46,8 @@ pub enum Kind {
     Graph,
     /// Counters are taken from heaps.
     Heaps,
+    /// The rules are written in a subset of Python.
+    Custom,
 }
 
 impl fmt::Display for Kind {
@@ -57,7 +59,7 @@ impl fmt::Display for Kind {
 #[derive(Clone, Debug)]
 pub(super) enum Setting {
     /// `NAME=VALUE`, from the user.
-    Typed(Source),
+    Typed(Arc<Source>),
     /// From an entry of `known`.
     Written(Field),
 }
@@ -118,56 +120,46 @@ impl Definition {
             schema::Rules::Words(_) => Kind::Words,
             schema::Rules::Graph(_) => Kind::Graph,
             schema::Rules::Heaps(_) => Kind::Heaps,
+            schema::Rules::Custom(_) => Kind::Custom,
         }
     }
 
     /// The parameters in order, with their settings applied.
     pub fn params(&self) -> Result<IndexMap<String, Value>> {
-        let mut scope = Scope::new();
-        for (name, (_, field)) in self.game.params.by_name(|key| self.written(key))? {
-            let default = self.written(field).value(&scope)?;
-            let value = match (self.setting(&name), default) {
-                (None, default) => default,
-                (Some(set), Value::Integer(_)) => {
-                    Value::Integer(set.value_as(&scope, Value::integer)?)
-                }
-                (Some(set), Value::List(_)) => Value::List(set.value_as(&scope, Value::list)?),
-            };
-            scope.insert(name, value);
-        }
-        Ok(scope)
+        Ok(self.evaluate_params()?.0)
     }
 
     /// The names that [`set`](Self::set) takes.
-    pub fn settable(&self) -> Vec<String> {
-        let fields = match self.kind() {
-            Kind::Words => words::SETTABLE,
-            Kind::Graph => graph::SETTABLE,
-            Kind::Heaps => heaps::SETTABLE,
+    pub fn settable(&self) -> Result<Vec<String>> {
+        let fixed = |fields: &[&str]| fields.iter().map(ToString::to_string).collect();
+        let fields: Vec<String> = match &self.game.rules {
+            schema::Rules::Words(_) => fixed(words::SETTABLE),
+            schema::Rules::Graph(_) => fixed(graph::SETTABLE),
+            schema::Rules::Heaps(_) => fixed(heaps::SETTABLE),
+            schema::Rules::Custom(rules) => custom::settable(rules, self)?,
         };
-        let mut names = self.param_names();
-        names.retain(|name| !fields.contains(&name.as_str()));
-        names.extend(fields.iter().map(ToString::to_string));
-        names
+        let params = self.game.params.0.iter().flat_map(|(key, _)| self.written(key).string());
+        Ok(params.filter(|name| !fields.contains(name)).chain(fields.clone()).collect())
     }
 
     /// Replaces a parameter or a field of the rules, as `--set NAME=VALUE` does.
     pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
-        self.apply(name, Setting::Typed(Source::new("--set", format!("{name}={value}"))))
+        self.apply(name, Setting::Typed(Source::new("--set", format!("{name}={value}")).into()))
     }
 
     /// Builds the game, reading any files that it names.
     pub fn load(&self, budget: &Budget) -> Result<Loaded> {
-        let loader = Loader { definition: self, scope: self.params()?, budget };
+        let loader = Loader { definition: self, scope: self.evaluate_params()?.1, budget };
         match &self.game.rules {
             schema::Rules::Words(rules) => words::load(rules, &loader),
             schema::Rules::Graph(rules) => graph::load(rules, &loader),
             schema::Rules::Heaps(rules) => heaps::load(rules, &loader),
+            schema::Rules::Custom(rules) => custom::load(rules, &loader),
         }
     }
 
     pub(super) fn apply(&mut self, name: &str, setting: Setting) -> Result<()> {
-        let settable = self.settable();
+        let settable = self.settable()?;
         if !settable.iter().any(|valid| valid == name) {
             return Err(Error::unknown("setting", name, &settable));
         }
@@ -188,7 +180,21 @@ impl Definition {
         })
     }
 
-    fn param_names(&self) -> Vec<String> {
-        self.game.params.0.iter().flat_map(|(key, _)| self.written(key).string()).collect()
+    /// The parameters, and the scope in which they have names. Each can name those before it.
+    pub(super) fn evaluate_params(&self) -> Result<(IndexMap<String, Value>, Scope)> {
+        let (mut params, mut scope) = (IndexMap::new(), Scope::default());
+        for (name, (_, field)) in self.game.params.by_name(|key| self.written(key))? {
+            let default = self.written(field).value_as(&scope, |value| match value {
+                Value::Integer(_) => Ok(value),
+                other => other.integers().map(Value::list_of),
+            })?;
+            let value = match self.setting(&name) {
+                Some(setting) => setting.value_as(&scope, |value| value.in_place_of(&default))?,
+                None => default,
+            };
+            scope.insert(&name, &value);
+            params.insert(name, value);
+        }
+        Ok((params, scope))
     }
 }

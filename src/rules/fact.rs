@@ -54,7 +54,7 @@ impl Definition {
             Some(position) => vec![position.string()?],
             None => Vec::new(),
         };
-        let scope = variant.params()?;
+        let scope = variant.evaluate_params()?.1;
         let margin =
             known.margin.as_ref().map(|it| self.written(it).value_as(&scope, Value::integer));
         let value = known.value.as_ref().map(|value| {

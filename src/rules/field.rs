@@ -1,18 +1,18 @@
 //! One value that a user gave, in a definition or with `--set`, and where they gave it.
 
-use std::fmt;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use ron::value::RawValue;
 use serde::Deserialize;
-use serde::de::{Deserializer, SeqAccess, Visitor};
+use serde::de::Deserializer;
 
 use super::schema::Entries;
 use super::syntax;
 use crate::base::{Error, Result, Source, quoted};
-use crate::expr::{self, Scope, Value};
+use crate::expr::{Code, Expr, Scope, Value};
 
 /// The addresses of a value's text. They become offsets against the [`Source`] that was parsed.
 #[derive(Clone, Debug)]
@@ -28,7 +28,7 @@ impl<'de> Deserialize<'de> for Field {
 /// A value's text, with what is needed to read it and to blame it.
 #[derive(Clone, Copy)]
 pub(super) struct Given<'a> {
-    source: &'a Source,
+    source: &'a Arc<Source>,
     pub(super) text: &'a str,
     /// Where a definition's files are looked for, or `None` for plain text from `--set`.
     folder: Option<&'a Path>,
@@ -36,14 +36,14 @@ pub(super) struct Given<'a> {
 
 impl<'a> Given<'a> {
     /// A field of the definition that was parsed from `source`.
-    pub(super) fn written(source: &'a Source, folder: &'a Path, field: &Field) -> Self {
+    pub(super) fn written(source: &'a Arc<Source>, folder: &'a Path, field: &Field) -> Self {
         let base = source.text().as_ptr().addr();
         let text = &source.text()[field.0.start - base..field.0.end - base];
         Self { source, text, folder: Some(folder) }
     }
 
     /// The value of a setting `NAME=VALUE`.
-    pub(super) fn set(source: &'a Source) -> Self {
+    pub(super) fn set(source: &'a Arc<Source>) -> Self {
         let text = source.text().split_once('=').map_or("", |(_, value)| value);
         Self { source, text, folder: None }
     }
@@ -66,19 +66,91 @@ impl<'a> Given<'a> {
         Ok(self.folder.unwrap_or(Path::new("")).join(self.string()?))
     }
 
-    /// An integer, a boolean, a list of integers, or an expression for any of those.
-    pub(super) fn value(self, scope: &Scope) -> Result<Value> {
-        let written = match self.folder {
-            Some(_)
-                if self.text.starts_with(char::is_alphabetic) && scope.contains_key(self.text) =>
-            {
-                let error = Error::input("a parameter's name goes in quotes");
-                return Err(self.blame(error.help(format!("write \"{}\"", self.text))));
+    /// Whether it ends in a bracket, as an expression for a graph does and a file's name does not.
+    pub(super) fn is_bracketed(self) -> bool {
+        self.text
+            .trim_end_matches(|it: char| it.is_whitespace() || "\"#".contains(it))
+            .ends_with([')', ']'])
+    }
+
+    /// The Python in a string.
+    pub(super) fn code(self) -> Result<Code> {
+        let (text, span) = (self.string()?, self.source.span_of(self.text));
+        if self.folder.is_none() {
+            return Ok(self.as_written());
+        }
+        // Each character is traced to its spelling in the file, which may be an escape.
+        let (is_raw, opening) = (self.text.starts_with('r'), self.text.find('"').unwrap_or(0));
+        let mut rest = &self.text[opening + 1..];
+        let traced = text.chars().map(|character| {
+            let offset = span.end - rest.len();
+            let length = match rest.as_bytes() {
+                [b'\\', b'u', ..] if !is_raw => rest.find('}').map_or(2, |end| end + 1),
+                [b'\\', b'x', ..] if !is_raw => 4,
+                [b'\\', ..] if !is_raw => 2,
+                _ => character.len_utf8(),
+            };
+            rest = rest.get(length..).unwrap_or_default();
+            (offset, character)
+        });
+        Ok(Code::new(self.source, traced, span.start + self.text.rfind('"').unwrap_or(0)))
+    }
+
+    /// An expression in a string, or a literal that RON and Python spell alike.
+    pub(super) fn expression(self) -> Result<Expr> {
+        let span = self.source.span_of(self.text);
+        match self.text.trim() {
+            truth @ ("true" | "false") => {
+                let spelled = if truth == "true" { "True" } else { "False" };
+                Code::new(self.source, span.clone().zip(spelled.chars()), span.end).expression()
             }
-            Some(_) => self.parse()?,
-            None => Written::Expression(self.text.to_owned()),
-        };
-        written.evaluate(scope).map_err(|error| self.blame(error))
+            text if self.folder.is_some() && !text.starts_with(['"', 'r']) => {
+                self.as_written().expression()
+            }
+            _ => self.code()?.expression(),
+        }
+    }
+
+    fn as_written(self) -> Code {
+        let span = self.source.span_of(self.text);
+        Code::new(
+            self.source,
+            self.text.char_indices().map(|(at, it)| (span.start + at, it)),
+            span.end,
+        )
+    }
+
+    /// An integer, a boolean, an expression, or a list of those.
+    pub(super) fn value(self, scope: &Scope) -> Result<Value> {
+        if let Some(integers) = self.plain_integers() {
+            return integers;
+        }
+        if self.folder.is_some() && self.text.starts_with('[') {
+            let items = self.parse::<Vec<&RawValue>>()?.into_iter();
+            let items = items.map(|item| {
+                Self { text: item.trim().get_ron(), ..self }.value_as(scope, Value::integer)
+            });
+            return items.collect::<Result<Vec<_>>>().map(Value::list_of);
+        }
+        scope.evaluate(&self.expression()?)
+    }
+
+    /// Digits, or several numbers as a report shows heaps: `3 4 5`.
+    fn plain_integers(self) -> Option<Result<Value>> {
+        let numbers = || self.text.split([' ', ',']).filter(|number| !number.is_empty());
+        let integers: Vec<i64> = numbers()
+            .map(|it| it.parse().ok().filter(|_| it.starts_with(|it: char| it.is_ascii_digit())))
+            .collect::<Option<_>>()?;
+        if numbers().skip(1).any(|number| number.len() == 3 && number.starts_with('0')) {
+            let error = Error::input("this could be one number or several")
+                .help("write a thousand as `1000` or `1_000`");
+            return Some(Err(self.blame(error)));
+        }
+        match integers[..] {
+            [] => None,
+            [integer] if !self.text.contains(',') => Some(Ok(Value::Integer(integer))),
+            _ => Some(Ok(Value::list_of(integers))),
+        }
     }
 
     /// [`Self::value`], passed through `convert`, whose errors point at it too.
@@ -106,64 +178,5 @@ impl<V> Entries<V> {
             }
         }
         Ok(entries)
-    }
-}
-
-/// A numeric field as it stands in the file.
-enum Written {
-    Integer(i64),
-    Expression(String),
-    List(Vec<Written>),
-}
-
-impl Written {
-    fn evaluate(self, scope: &Scope) -> Result<Value> {
-        match self {
-            Self::Integer(integer) => Ok(Value::Integer(integer)),
-            Self::Expression(text) => expr::evaluate(&text, scope),
-            Self::List(items) => {
-                let integers = items.into_iter().map(|item| item.evaluate(scope)?.integer());
-                integers.collect::<Result<_>>().map(Value::List)
-            }
-        }
-    }
-}
-
-// By hand, because an untagged enum would not say what it expected.
-impl<'de> Deserialize<'de> for Written {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(WrittenVisitor)
-    }
-}
-
-struct WrittenVisitor;
-
-impl<'de> Visitor<'de> for WrittenVisitor {
-    type Value = Written;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a 64-bit integer, a boolean, a list of integers, or an expression in quotes")
-    }
-
-    fn visit_bool<E>(self, truth: bool) -> Result<Written, E> {
-        Ok(Written::Integer(truth.into()))
-    }
-
-    fn visit_i64<E>(self, integer: i64) -> Result<Written, E> {
-        Ok(Written::Integer(integer))
-    }
-
-    fn visit_u64<E: serde::de::Error>(self, integer: u64) -> Result<Written, E> {
-        let unexpected = |_| E::invalid_value(serde::de::Unexpected::Unsigned(integer), &self);
-        i64::try_from(integer).map(Written::Integer).map_err(unexpected)
-    }
-
-    fn visit_str<E>(self, text: &str) -> Result<Written, E> {
-        Ok(Written::Expression(text.to_owned()))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Written, A::Error> {
-        let items = std::iter::from_fn(|| items.next_element().transpose());
-        items.collect::<Result<_, _>>().map(Written::List)
     }
 }

@@ -1,9 +1,10 @@
 //! A loaded game of any kind.
 
+use super::custom::Program;
 use super::graph::TokenGame;
-use super::heaps::{HeapGame, Heaps};
+use super::heaps::{self, Heaps};
 use super::words::{Prefixes, Substrings, WordCount};
-use crate::base::Result;
+use crate::base::{Budget, Result};
 use crate::game::{Notation, Sum};
 
 /// A game built from a [`Definition`](crate::Definition).
@@ -21,13 +22,15 @@ pub(super) enum AnyGame {
     Substrings(Substrings),
     /// A graph from a file may lack the start, which matters only if play begins there.
     Graph(TokenGame, Result<u32>),
-    Heaps(HeapGame, Heaps),
+    Heaps(heaps::Rule, Heaps),
+    Custom(Box<Program>),
 }
 
 /// Work to do on a game whose type is known only once it is loaded.
 ///
 /// The work is compiled for each kind, so nothing is dispatched per move.
-pub trait Task {
+/// It is run again if it fails with [`ErrorKind::Outgrown`](crate::ErrorKind::Outgrown).
+pub trait Task: Clone {
     /// What the work gives.
     type Output;
 
@@ -49,22 +52,33 @@ impl Loaded {
     /// Runs `task` from the start if `at` is empty, and otherwise from the sum of those positions.
     pub fn run<T: Task>(&self, at: &[String], task: T) -> Result<T::Output> {
         match &self.game {
-            AnyGame::Prefixes(game) => run(game, Ok(game.start()), at, task),
-            AnyGame::Substrings(game) => run(game, Ok(Substrings::START), at, task),
-            AnyGame::Graph(game, start) => run(game, start.clone(), at, task),
-            AnyGame::Heaps(game, start) => run(game, Ok(start.clone()), at, task),
+            AnyGame::Prefixes(game) => run(game, || Ok(game.start()), at, task),
+            AnyGame::Substrings(game) => run(game, || Ok(Substrings::START), at, task),
+            AnyGame::Graph(game, start) => run(game, || start.clone(), at, task),
+            AnyGame::Heaps(rule, start) => {
+                run(&*rule.game(start, at)?, || Ok(start.clone()), at, task)
+            }
+            AnyGame::Custom(program) => program.run(at, &task),
+        }
+    }
+
+    /// Tests what the rules claim beyond the contracts of a game.
+    pub(crate) fn check_rules(&self, budget: &Budget) -> Result<()> {
+        match &self.game {
+            AnyGame::Custom(program) => program.check_normalize(budget),
+            _ => Ok(()),
         }
     }
 }
 
-fn run<G: Notation, T: Task>(
+pub(super) fn run<G: Notation, T: Task>(
     game: &G,
-    start: Result<G::Position>,
+    start: impl FnOnce() -> Result<G::Position>,
     at: &[String],
     task: T,
 ) -> Result<T::Output> {
     match at {
-        [] => task.run(game, &start?),
+        [] => task.run(game, &start()?),
         [text] => match game.parse(text) {
             // A sum as reports show it.
             Err(_) if text.contains(" + ") => {

@@ -15,7 +15,7 @@ pub(super) struct Loader<'a> {
 impl<'a> Loader<'a> {
     /// The setting for a field. A parameter of the same name takes the setting instead.
     pub(super) fn setting(&self, name: &str) -> Option<Given<'a>> {
-        self.definition.setting(name).filter(|_| !self.scope.contains_key(name))
+        self.definition.setting(name).filter(|_| !self.scope.has(name))
     }
 
     /// A field that can be set: its setting if it has one, or else what was written.

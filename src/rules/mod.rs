@@ -1,6 +1,7 @@
 //! From a RON definition to a [`Game`](crate::Game).
 
 mod bundled;
+mod custom;
 mod definition;
 mod fact;
 mod field;

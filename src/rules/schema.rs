@@ -29,6 +29,7 @@ pub(super) enum Rules {
     Words(Words),
     Graph(Graph),
     Heaps(Heaps),
+    Custom(Custom),
 }
 
 #[derive(Debug, Deserialize)]
@@ -69,6 +70,64 @@ pub(super) struct Heaps {
     pub(super) code: Option<Field>,
     pub(super) subtract: Option<Field>,
     pub(super) subtract_if: Option<Field>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Custom {
+    pub(super) define: Option<Field>,
+    pub(super) graph: Option<Field>,
+    pub(super) directed: Option<Field>,
+    pub(super) start: Field,
+    pub(super) moves: Vec<Move>,
+    #[serde(default)]
+    pub(super) ends: Vec<End>,
+    pub(super) stuck: Option<Ending>,
+    pub(super) normalize: Option<Field>,
+    pub(super) parts: Option<Part>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Move {
+    pub(super) name: Option<Field>,
+    #[serde(default)]
+    pub(super) by: By,
+    #[serde(rename = "for")]
+    pub(super) clauses: Option<Field>,
+    #[serde(rename = "if")]
+    pub(super) condition: Option<Field>,
+    #[serde(rename = "do")]
+    pub(super) body: Option<Field>,
+    pub(super) score: Option<Field>,
+    pub(super) again: Option<Field>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+pub(super) enum By {
+    Left,
+    Right,
+    #[default]
+    Both,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct End {
+    #[serde(rename = "if")]
+    pub(super) condition: Field,
+    pub(super) result: Ending,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Part {
+    #[serde(rename = "for")]
+    pub(super) clauses: Option<Field>,
+    #[serde(rename = "if")]
+    pub(super) condition: Option<Field>,
+    #[serde(rename = "do")]
+    pub(super) body: Option<Field>,
 }
 
 #[derive(Debug, Deserialize)]

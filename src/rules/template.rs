@@ -10,14 +10,22 @@ impl Definition {
         let particular = match self.kind() {
             Kind::Words => include_str!("guides/words.txt"),
             Kind::Graph => include_str!("guides/graph.txt"),
+            Kind::Custom => include_str!("guides/custom.txt"),
             Kind::Heaps => include_str!("guides/heaps.txt"),
         };
         let guide = format!("{general}//\n{particular}\n");
         let mut text = self.source.text().to_owned();
-        if let schema::Rules::Words(schema::Words { file: Some(file), .. })
-        | schema::Rules::Graph(schema::Graph { file: Some(file), .. }) = &self.game.rules
-        {
-            let file = self.written(file);
+        let file = match &self.game.rules {
+            schema::Rules::Words(schema::Words { file, .. })
+            | schema::Rules::Graph(schema::Graph { file, .. }) => {
+                file.as_ref().map(|it| self.written(it))
+            }
+            schema::Rules::Custom(rules) => {
+                rules.graph.as_ref().map(|it| self.written(it)).filter(|it| !it.is_bracketed())
+            }
+            schema::Rules::Heaps(_) => None,
+        };
+        if let Some(file) = file {
             let failed =
                 |error: &dyn std::error::Error| file.blame(Error::input(error.to_string()));
             let path = std::path::absolute(file.path()?).map_err(|error| failed(&error))?;

@@ -52,7 +52,10 @@ pub struct Claim {
 /// Loads a definition, tests its `known` facts, and runs the [`conformance`] test on it.
 pub fn check(definition: &Definition, budget: &Budget) -> Result<CheckReport> {
     let loaded = definition.load(budget)?;
-    let (coverage, breach) = match loaded.run(&[], Conform(budget)) {
+    let (coverage, breach) = match loaded
+        .check_rules(budget)
+        .and_then(|()| loaded.run(&[], Conform(budget)))
+    {
         Err(error) if error.kind() == ErrorKind::Breach => (None, Some(error.message().to_owned())),
         coverage => (Some(coverage?), None),
     };
@@ -106,6 +109,7 @@ fn test(entry: usize, fact: &Fact, game: &Loaded, budget: &Budget) -> Result<Vec
     Ok(claims)
 }
 
+#[derive(Clone)]
 struct Conform<'a>(&'a Budget);
 
 impl Task for Conform<'_> {

@@ -42,7 +42,7 @@ pub fn list() -> Result<GameList> {
             kind: definition.kind(),
             about: definition.about().map(str::to_owned),
             params: definition.params()?,
-            settable: definition.settable(),
+            settable: definition.settable()?,
         })
     };
     Ok(GameList { games: Definition::bundled().map(listing).collect::<Result<_>>()? })

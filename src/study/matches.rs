@@ -105,6 +105,7 @@ pub fn judge(input: Source, budget: &Budget) -> Result<MatchReport> {
 }
 
 /// Finds what a game's starter can force.
+#[derive(Clone)]
 struct Survey<'a> {
     game: &'a Loaded,
     budget: &'a Budget,
@@ -119,6 +120,7 @@ impl Task for Survey<'_> {
 }
 
 /// Solves the first game last, so that its memo is still there when the first move is wanted.
+#[derive(Clone)]
 struct Open<'a> {
     game: &'a Loaded,
     others: Vec<(Subject, Round)>,

@@ -85,6 +85,7 @@ pub fn solve(game: &Loaded, question: &Question, budget: &Budget) -> Result<Solv
     game.run(&question.at, Solve { loaded: game, question, budget })
 }
 
+#[derive(Clone)]
 struct Solve<'a> {
     loaded: &'a Loaded,
     question: &'a Question,

@@ -27,6 +27,7 @@ pub fn value(game: &Loaded, at: &[String], budget: &Budget) -> Result<ValueRepor
     game.run(at, Evaluate { loaded: game, budget })
 }
 
+#[derive(Clone)]
 struct Evaluate<'a> {
     loaded: &'a Loaded,
     budget: &'a Budget,

@@ -17,6 +17,7 @@ fn load_beside(rules: &str, name: &str, bytes: impl AsRef<[u8]>) -> Result<Loade
     Definition::open(folder.path().join("game.ron"), &budget)?.load(&budget)
 }
 
+#[derive(Clone)]
 struct Edges;
 
 impl Task for Edges {

@@ -13,20 +13,27 @@ use crate::game::Player;
 /// The vertices' names, in order of appearance. Short ones lie in place, which saves a cache miss.
 pub(super) type Names = IndexSet<CompactString, DefaultHashBuilder>;
 
-pub(super) struct Arrows {
-    pub(super) names: Names,
+pub(in crate::rules) struct Arrows {
+    pub(in crate::rules) names: Names,
     /// From, to, and the player who alone may use it.
-    pub(super) list: Vec<(u32, u32, Option<Player>)>,
+    pub(in crate::rules) list: Vec<(u32, u32, Option<Player>)>,
+    /// Whether the file that was read means each of its edges to go both ways.
+    pub(in crate::rules) undirected: bool,
     pub(super) pace: Pace,
 }
 
 impl Arrows {
-    pub(super) fn new(budget: &Budget) -> Self {
-        Self { names: Names::default(), list: Vec::new(), pace: Pace::new(budget) }
+    pub(in crate::rules) fn new(budget: &Budget) -> Self {
+        Self {
+            names: Names::default(),
+            list: Vec::new(),
+            undirected: false,
+            pace: Pace::new(budget),
+        }
     }
 
     /// Adds the graph in a DOT file or an edge list.
-    pub(super) fn read(&mut self, source: &Source) -> Result<()> {
+    pub(in crate::rules) fn read(&mut self, source: &Source) -> Result<()> {
         let extension = Path::new(source.name()).extension().unwrap_or_default();
         if ["dot", "gv"].iter().any(|dot| extension.eq_ignore_ascii_case(dot)) {
             dot::read(source, self)

@@ -10,12 +10,12 @@ use crate::base::{Result, Source};
 
 const DEEPEST_SUBGRAPH: usize = 100;
 
-/// Adds the file's graph. An undirected edge is an arrow each way.
+/// Adds the file's graph.
 pub(super) fn read(source: &Source, arrows: &mut Arrows) -> Result<()> {
-    let mut parser = Parser { tokens: Tokens::new(source)?, arrows, directed: true };
+    let mut parser = Parser { tokens: Tokens::new(source)?, arrows };
     parser.keyword("strict")?;
-    parser.directed = parser.keyword("digraph")?;
-    if !parser.directed && !parser.keyword("graph")? {
+    parser.arrows.undirected = !parser.keyword("digraph")?;
+    if parser.arrows.undirected && !parser.keyword("graph")? {
         let help = "a DOT file looks like `digraph { a -> b }`";
         return Err(parser.tokens.error("expected `digraph` or `graph`", help));
     }
@@ -30,7 +30,6 @@ pub(super) fn read(source: &Source, arrows: &mut Arrows) -> Result<()> {
 struct Parser<'a, 'b> {
     tokens: Tokens<'a>,
     arrows: &'b mut Arrows,
-    directed: bool,
 }
 
 impl<'a> Parser<'a, '_> {
@@ -65,7 +64,7 @@ impl<'a> Parser<'a, '_> {
         let mut tails = mentioned.len();
         self.endpoint(depth, mentioned)?;
         while let Token::Mark(edge @ ("->" | "--")) = self.tokens.next {
-            if (edge == "->") != self.directed {
+            if (edge == "--") != self.arrows.undirected {
                 let help = "a `digraph` has `->`, and a `graph` has `--`";
                 return Err(self.tokens.error("this edge is of the wrong kind", help));
             }
@@ -75,9 +74,6 @@ impl<'a> Parser<'a, '_> {
             for &tail in &mentioned[tails..heads] {
                 for &head in &mentioned[heads..] {
                     self.arrows.add(tail, head, None)?;
-                    if !self.directed {
-                        self.arrows.add(head, tail, None)?;
-                    }
                 }
             }
             tails = heads;

@@ -6,7 +6,7 @@ mod dot_tokens;
 mod edge_list;
 mod token_game;
 
-use arrows::Arrows;
+pub(super) use arrows::Arrows;
 use compact_str::CompactString;
 pub(super) use token_game::TokenGame;
 
@@ -24,6 +24,9 @@ pub(super) fn load(rules: &schema::Graph, loader: &Loader<'_>) -> Result<Loaded>
     let for_both = match file {
         Some(path) => {
             arrows.read(&loader.file(path)?)?;
+            for at in 0..if arrows.undirected { arrows.list.len() } else { 0 } {
+                arrows.add(arrows.list[at].1, arrows.list[at].0, None)?;
+            }
             &[]
         }
         None => &rules.edges[..],

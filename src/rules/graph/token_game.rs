@@ -18,7 +18,7 @@ pub(in crate::rules) struct TokenGame {
 
 impl TokenGame {
     pub(super) fn new(arrows: Arrows, ends: &[(u32, Ending)], stuck: Ending) -> Result<Self> {
-        let Arrows { names, mut list, mut pace } = arrows;
+        let Arrows { names, mut list, mut pace, .. } = arrows;
         pace.budget.claim(32 * names.len() + 20 * list.len())?;
         let mut graph = DiGraph::with_capacity(names.len(), list.len());
         for _ in &names {

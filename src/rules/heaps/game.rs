@@ -6,20 +6,22 @@ use super::code::Code;
 use super::position::{Heaps, Sizes};
 use super::sequence::Sequence;
 use super::subtraction::Tally;
-use crate::base::{Budget, Result, list};
+use crate::base::{Budget, Error, Result, list};
 use crate::game::{Game, Move, Moves, Notation, Outcome, Play, Player, Traits, Verdict};
 
 pub(in crate::rules) struct HeapGame {
     code: Code,
+    /// The largest heap for which `code` is the rule.
+    largest: u64,
     is_nim: bool,
     is_subtraction: bool,
     sequence: Mutex<Sequence>,
 }
 
 impl HeapGame {
-    pub(super) fn new(code: Code) -> Self {
+    pub(super) fn new(code: Code, largest: u64) -> Self {
         let (is_nim, is_subtraction) = (code.is_nim(), code.is_subtraction());
-        Self { code, is_nim, is_subtraction, sequence: Mutex::default() }
+        Self { code, largest, is_nim, is_subtraction, sequence: Mutex::default() }
     }
 
     fn value(&self, heap: u64, budget: &Budget) -> Result<u64> {
@@ -53,7 +55,10 @@ impl Game for HeapGame {
         let sizes = heaps.sizes();
         for at in (0..sizes.len()).filter(|&at| at == 0 || sizes[at - 1] != sizes[at]) {
             let others = without(&sizes, at);
-            self.code.leftovers(sizes[at], |left| moves.push(Heaps::merged(&others, left)))?;
+            self.code.leftovers(sizes[at], |left| {
+                moves.claim(size_of_val(&*others))?;
+                moves.push(Heaps::merged(&others, left))
+            })?;
         }
         Ok(())
     }
@@ -118,7 +123,12 @@ impl Notation for HeapGame {
     }
 
     fn parse(&self, text: &str) -> Result<Heaps> {
-        text.parse()
+        let heaps: Heaps = text.parse()?;
+        if heaps.sizes().iter().any(|&heap| heap > self.largest) {
+            let message = format!("the amounts are listed only for heaps up to {}", self.largest);
+            return Err(Error::input(message).help("start the run from the largest position"));
+        }
+        Ok(heaps)
     }
 
     fn name(&self, from: &Heaps, _: Player, made: &Move<Heaps>) -> String {

@@ -6,38 +6,71 @@ mod position;
 mod sequence;
 mod subtraction;
 
+use std::sync::Arc;
+
 use code::Code;
-pub(super) use game::HeapGame;
+use game::HeapGame;
 pub(super) use position::Heaps;
+use position::LARGEST_HEAP;
 
 use super::field::Given;
 use super::loaded::{AnyGame, Loaded};
 use super::loader::Loader;
 use super::schema;
-use crate::base::{Error, Result};
-use crate::expr::Value;
+use crate::base::{Budget, Error, Result};
+use crate::expr::{Predicate, Value};
 
 pub(super) const SETTABLE: &[&str] = &["code", "subtract", "subtract_if"];
 
 pub(super) fn load(rules: &schema::Heaps, loader: &Loader<'_>) -> Result<Loaded> {
     let (field, given) = rule(rules, loader)?;
-    let code = match field {
-        "code" => given.string()?.parse().map_err(|error| given.blame(error))?,
+    let rule = match field {
+        "code" => Rule::Fixed(
+            HeapGame::new(given.string()?.parse().map_err(|it| given.blame(it))?, LARGEST_HEAP)
+                .into(),
+        ),
         "subtract" => {
-            given.value_as(&loader.scope, |amounts| Code::subtracting(&amounts.list()?))?
+            let code =
+                given.value_as(&loader.scope, |amounts| Code::subtracting(&amounts.integers()?))?;
+            Rule::Fixed(HeapGame::new(code, LARGEST_HEAP).into())
         }
-        _ => match given.value_as(&loader.scope, Value::integer)? {
-            0 => Code::subtracting(&[])?,
-            _ => "0.[3]".parse()?,
-        },
+        _ => Rule::Tested(
+            Predicate::new(&given.expression()?, "k", &loader.scope)?.into(),
+            loader.budget.clone(),
+        ),
     };
     let start =
         loader.definition.written(&rules.start).value_as(&loader.scope, |heaps| match heaps {
             Value::Integer(heap) => Heaps::checked([heap]),
-            Value::List(heaps) => Heaps::checked(heaps),
+            heaps => Heaps::checked(heaps.integers()?),
         })?;
-    let game = AnyGame::Heaps(HeapGame::new(code), start);
-    Ok(Loaded { name: loader.definition.name().to_owned(), game, words: None })
+    Ok(Loaded {
+        name: loader.definition.name().to_owned(),
+        game: AnyGame::Heaps(rule, start),
+        words: None,
+    })
+}
+
+pub(super) enum Rule {
+    Fixed(Arc<HeapGame>),
+    /// The amounts are those that pass a test, and are listed up to the largest heap in play.
+    Tested(Box<Predicate>, Budget),
+}
+
+impl Rule {
+    /// The game for play from `start` or, if there are any, from the positions `at`.
+    pub(super) fn game(&self, start: &Heaps, at: &[String]) -> Result<Arc<HeapGame>> {
+        let (test, budget) = match self {
+            Self::Fixed(game) => return Ok(game.clone()),
+            Self::Tested(test, budget) => (test, budget),
+        };
+        let typed = at.iter().flat_map(|text| text.split(" + ")).flat_map(str::parse::<Heaps>);
+        let heaps =
+            typed.chain(at.is_empty().then(|| start.clone())).flat_map(|heaps| heaps.sizes());
+        let largest = heaps.max().unwrap_or(0);
+        let amounts = test.holders(sequence::sievable(largest)?, budget)?;
+        Ok(HeapGame::new(Code::subtracting(&amounts)?, largest).into())
+    }
 }
 
 /// Which of the rival fields gives the rule: the last to be set, or else the one that is written.

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use crate::base::{Error, Result, quoted};
 
-const LARGEST_HEAP: i64 = 1_000_000_000_000_000_000;
+pub(super) const LARGEST_HEAP: u64 = 1_000_000_000_000_000_000;
 
 /// The low bits of a packed position, which hold the width of its lanes.
 const WIDTH_BITS: u32 = 6;
@@ -28,8 +28,8 @@ pub(in crate::rules) enum Heaps {
 impl Heaps {
     /// The position with these heaps, in any order.
     pub(super) fn checked(heaps: impl IntoIterator<Item = i64>) -> Result<Self> {
-        let size = |heap: i64| match heap {
-            0..=LARGEST_HEAP => Ok(heap.unsigned_abs()),
+        let size = |heap: i64| match heap.cast_unsigned() {
+            size @ ..=LARGEST_HEAP => Ok(size),
             _ => Err(impossible(&heap.to_string())),
         };
         let heaps = heaps.into_iter().filter(|&heap| heap != 0);

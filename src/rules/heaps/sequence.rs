@@ -8,6 +8,15 @@ use crate::base::{Budget, Error, ErrorKind, Pace, Result, grouped};
 /// The largest heap whose value is worked out from all smaller ones.
 const LARGEST_SIEVED: u64 = 1_000_000_000;
 
+/// The heap, unless it is too large for that.
+pub(super) fn sievable(heap: u64) -> Result<u32> {
+    u32::try_from(heap).ok().filter(|_| heap <= LARGEST_SIEVED).ok_or_else(|| {
+        let (heap, most) = (grouped(heap), grouped(LARGEST_SIEVED));
+        let message = format!("a heap of {heap} is past the limit of {most} for this rule");
+        Error::new(ErrorKind::Limit, message).help("start from a smaller heap")
+    })
+}
+
 /// The values found so far, from the empty heap up.
 #[derive(Default)]
 pub(super) struct Sequence {
@@ -21,13 +30,9 @@ pub(super) struct Sequence {
 impl Sequence {
     /// The Grundy value of `heap`, for a code that allows no passing.
     pub(super) fn value(&mut self, code: &Code, heap: u64, budget: &Budget) -> Result<u64> {
-        if heap > LARGEST_SIEVED {
-            let (heap, most) = (grouped(heap), grouped(LARGEST_SIEVED));
-            let message = format!("a heap of {heap} is past the limit of {most} for this rule");
-            return Err(Error::new(ErrorKind::Limit, message).help("start from a smaller heap"));
-        }
+        let last = sievable(heap)?;
         if heap as usize >= self.values.len() {
-            self.extend(code, heap as u32, budget)?;
+            self.extend(code, last, budget)?;
         }
         Ok(self.values[heap as usize].into())
     }

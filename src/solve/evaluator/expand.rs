@@ -1,7 +1,6 @@
 //! Listing a position's options or parts, and gathering those that the memo knows.
 
 use super::Evaluator;
-use super::memory::FIRST_CODE;
 use super::walk::Walk;
 use crate::base::{Budget, Result};
 use crate::game::{Effect, Game, Move, Moves, Player, Scan};
@@ -146,7 +145,7 @@ impl<G: Game, F: Fold<G>> Walk<'_, G, F> {
         moves.clear();
         if F::CODEC.is_some() && self.evaluator.is_past_probe() {
             let entries = table.of(mover.opponent()).indexed();
-            if game.scan(position, mover, Scan::new(entries, FIRST_CODE, marks), moves)? {
+            if game.scan(position, mover, Scan::new(entries, marks), moves)? {
                 self.steps += SCAN_STEPS + moves.len();
                 // A code past the marks was listed as if it were unknown.
                 let entry = |to| game.index(to).and_then(|at| entries.get(at as usize));

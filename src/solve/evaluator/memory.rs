@@ -4,16 +4,13 @@ use std::sync::{PoisonError, RwLockReadGuard};
 
 use super::Evaluator;
 use crate::base::{Budget, Error, Result};
-use crate::game::{Game, Player};
+use crate::game::{FIRST_CODE, Game, Player};
 use crate::solve::table::Table;
 use crate::solve::{Codec, Fold};
 use crate::store::{Address, Written};
 
 /// The entry of a position that a thread has in hand.
 pub(super) const CLAIMED: u32 = 1;
-
-/// The entry of the value whose code is 0.
-pub(super) const FIRST_CODE: u32 = 2;
 
 /// The entry of the first value that has no code.
 const FIRST_LISTED: u32 = 1 << 30;

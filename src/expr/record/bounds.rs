@@ -1,0 +1,113 @@
+//! What a variable has been seen to hold. The user declares no bounds, so they are learned.
+
+use crate::base::{Error, ErrorKind, Result, grouped};
+use crate::expr::Value;
+
+/// The longest list in a record.
+const LONGEST: usize = 1 << 16;
+
+/// The least and the greatest.
+pub(super) type Range = (i64, i64);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Bounds {
+    Integer(Range),
+    /// Its members are below this.
+    Set(u32),
+    List {
+        shortest: usize,
+        longest: usize,
+        items: Range,
+    },
+}
+
+/// A bound past `magnitude` by a third of its bits, so that 64 bits are reached in a few steps.
+fn beyond(magnitude: i64) -> i64 {
+    let bits = 64 - magnitude.leading_zeros();
+    i64::MAX >> 63_u32.saturating_sub((bits + bits / 3).max(3))
+}
+
+fn including((low, high): Range, value: i64) -> Range {
+    (low.min(value), high.max(value))
+}
+
+impl Bounds {
+    /// The tightest for `value`, if a record can hold its type. A set has room for `members`.
+    pub(crate) fn of(value: &Value, members: u32) -> Option<Self> {
+        let empty = match value {
+            Value::Integer(_) => Self::Integer((0, 1)),
+            Value::Set(_) => Self::Set(members.max(1)),
+            Value::List(items) if items.iter().all(|item| matches!(item, Value::Integer(_))) => {
+                Self::List { shortest: items.len(), longest: items.len(), items: (0, 1) }
+            }
+            _ => return None,
+        };
+        Some(empty.including(value))
+    }
+
+    /// The tightest that hold these and `value`, which has their type.
+    pub(crate) fn including(self, value: &Value) -> Self {
+        match (self, value) {
+            (Self::Integer(range), &Value::Integer(value)) => {
+                Self::Integer(including(range, value))
+            }
+            (Self::Set(below), Value::Set(members)) => Self::Set(
+                members.iter().next_back().map_or(below, |last| below.max(u32::from(last) + 1)),
+            ),
+            (Self::List { shortest, longest, items }, Value::List(values)) => Self::List {
+                shortest: shortest.min(values.len()),
+                longest: longest.max(values.len()),
+                items: values.iter().flat_map(|it| it.clone().integer()).fold(items, including),
+            },
+            _ => self,
+        }
+    }
+
+    /// Generous bounds that hold these and `operand`: a value, or else a list's `length`.
+    pub(crate) fn widened(self, operand: i64, length: bool) -> Self {
+        let far = if operand < 0 { !beyond(!operand) } else { beyond(operand) };
+        let size = usize::try_from(operand).unwrap_or(0);
+        match self {
+            Self::Integer(range) => Self::Integer(including(range, far)),
+            Self::Set(below) => Self::Set(
+                u32::try_from(operand + 1).unwrap_or(0).max(2 * below).next_multiple_of(8).min(256),
+            ),
+            Self::List { longest, items, .. } if length => {
+                let longest = if size > longest {
+                    (2 * longest).clamp(4, LONGEST).max(size)
+                } else {
+                    longest
+                };
+                Self::List { shortest: 0, longest, items }
+            }
+            Self::List { shortest, longest, items } => {
+                Self::List { shortest, longest, items: including(items, far) }
+            }
+        }
+    }
+
+    /// The loosest bounds of this type, under which no code is known to be dead.
+    pub(crate) fn loosest(self) -> Self {
+        match self {
+            Self::Integer(_) => Self::Integer((i64::MIN, i64::MAX)),
+            Self::Set(_) => Self::Set(256),
+            Self::List { .. } => {
+                Self::List { shortest: 0, longest: LONGEST, items: (i64::MIN, i64::MAX) }
+            }
+        }
+    }
+
+    pub(super) fn check_size(self) -> Result<()> {
+        match self {
+            Self::List { longest, .. } if longest > LONGEST => {
+                let message = format!(
+                    "a list in the position is longer than the limit of {}",
+                    grouped(LONGEST as u64)
+                );
+                Err(Error::new(ErrorKind::Limit, message)
+                    .help("keep what never changes in `define`"))
+            }
+            _ => Ok(()),
+        }
+    }
+}

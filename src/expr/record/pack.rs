@@ -1,0 +1,163 @@
+//! Code that unpacks a record and packs one, checking each value against its bounds.
+
+use super::layout::{Counted, Field, Lane, Layout};
+use crate::expr::compile::{Compiler, Flow, Int, Shape, Val, Word};
+use crate::expr::native::{Fault, Port};
+
+fn known(bits: u64) -> Int {
+    Int::known(bits.cast_signed())
+}
+
+impl Compiler<'_> {
+    /// The values of the record that the routine is run on.
+    pub(super) fn unpack_record(&mut self, layout: &Layout) -> Flow<Vec<Val>> {
+        let record = self.port(Port::Input);
+        let mut values = Vec::new();
+        for field in &layout.fields {
+            values.push(match field {
+                Field::Integer(lane) => self.unpack_lane(record, *lane).into(),
+                Field::Set(lanes) => {
+                    let mut set = [Word::known(0); 4];
+                    for (word, &(lane, may)) in set.iter_mut().zip(lanes) {
+                        // Masked, so that what the compiler assumes holds for any input.
+                        let digit = self.digit(record, lane);
+                        *word = Word::new(self.and(digit, known(may)), may);
+                    }
+                    set.into()
+                }
+                Field::Fixed(lanes) => Val::Fixed(
+                    lanes.iter().map(|&lane| self.unpack_lane(record, lane).into()).collect(),
+                ),
+                Field::Counted(counted) => self.unpack_list(record, counted)?,
+            });
+        }
+        Ok(values)
+    }
+
+    fn digit(&mut self, record: Int, lane: Lane) -> Int {
+        let word = self.load(record, lane.word);
+        let (shifted, _) = self.divide_bits(word, known(lane.stride));
+        if lane.radix == 0 { shifted } else { self.divide_bits(shifted, known(lane.radix)).1 }
+    }
+
+    fn unpack_lane(&mut self, record: Int, lane: Lane) -> Int {
+        let digit = self.digit(record, lane);
+        self.wrapping_add(digit, Int::known(lane.range.0)).within(lane.range.0, lane.range.1)
+    }
+
+    fn unpack_list(&mut self, record: Int, counted: &Counted) -> Flow<Val> {
+        let ((low, high), length) = (counted.range, self.unpack_lane(record, counted.length));
+        let mut list = self.blank(Shape::Int(low, high).into(), length, length)?;
+        self.count_up(0, (Int::ZERO, length), &mut |this, at| {
+            let (address, shift) = this.slot_of(record, counted, at)?;
+            let word = this.load(address, counted.word);
+            let shifted = this.bits_right(word, shift);
+            let digit = this.and(shifted, known(u64::MAX >> (64 - counted.bits)));
+            let item = this.wrapping_add(digit, Int::known(low)).within(low, high);
+            this.store_item(&mut list, at, &item.into())
+        })?;
+        Ok(list.frozen())
+    }
+
+    /// The address of an item's word, but for the list's first word, and its shift.
+    fn slot_of(&mut self, record: Int, counted: &Counted, at: Int) -> Flow<(Int, Int)> {
+        let slot = self.add(at, Int::known(counted.skipped.into()))?;
+        let (word, slot) = self.divide(slot, Int::known(counted.per_word().into()), true)?;
+        Ok((
+            self.address(record, word, 8),
+            self.wrapping_mul(slot, Int::known(counted.bits.into())),
+        ))
+    }
+
+    /// The words of the record of `values`, without the items of counted lists.
+    pub(super) fn pack_words(
+        &mut self,
+        layout: &Layout,
+        values: &[Val],
+    ) -> Flow<Vec<(usize, Int)>> {
+        let mut digits = Vec::new();
+        for (variable, (field, value)) in layout.fields.iter().zip(values).enumerate() {
+            let outgrown = |length| Fault::Outgrown { variable, length };
+            match field {
+                Field::Integer(lane) => digits.push((
+                    *lane,
+                    self.int(value).and_then(|it| self.above(it, lane.range, outgrown(false)))?,
+                )),
+                Field::Set(lanes) => {
+                    for (at, word) in self.as_set(value)?.into_iter().enumerate() {
+                        let may = lanes.get(at).map_or(0, |&(_, may)| may);
+                        let strays = Word::new(self.and(word.bits, known(!may)), word.may & !may);
+                        let (none, stray) =
+                            (self.not(strays.bits), self.greatest_in(strays, 64 * at));
+                        self.check(none, outgrown(false), stray)?;
+                        digits.extend(lanes.get(at).map(|&(lane, _)| (lane, word.bits)));
+                    }
+                }
+                Field::Fixed(lanes) => {
+                    let (length, wanted) =
+                        (self.list_length(value)?, Int::of(lanes.len()).constant().unwrap_or(0));
+                    self.narrow(length, (wanted, wanted), outgrown(true))?;
+                    for (at, lane) in lanes.iter().enumerate() {
+                        let item = self.element(value, Int::of(at)).and_then(|it| self.int(&it))?;
+                        digits.push((*lane, self.above(item, lane.range, outgrown(false))?));
+                    }
+                }
+                Field::Counted(Counted { length: lane, .. }) => {
+                    let length = self.list_length(value)?;
+                    digits.push((*lane, self.above(length, lane.range, outgrown(true))?));
+                }
+            }
+        }
+        let mut words: Vec<(usize, Int)> = Vec::new();
+        for (lane, digit) in digits {
+            let placed = self.wrapping_mul(digit, known(lane.stride));
+            match words.last_mut().filter(|(word, _)| *word == lane.word) {
+                Some((_, bits)) => *bits = self.wrapping_add(*bits, placed),
+                None => words.push((lane.word, placed)),
+            }
+        }
+        Ok(words)
+    }
+
+    /// Writes the record of `values` at `record`.
+    pub(super) fn pack_record(&mut self, layout: &Layout, values: &[Val], record: Int) -> Flow<()> {
+        let words = self.pack_words(layout, values)?;
+        if words.len() < layout.words {
+            self.count_up(0, (Int::ZERO, Int::of(layout.words)), &mut |this, at| {
+                let address = this.address(record, at, 8);
+                this.store(address, 0, Int::ZERO);
+                Ok(())
+            })?;
+        }
+        words.into_iter().for_each(|(word, bits)| self.store(record, word, bits));
+        for (variable, (field, value)) in layout.fields.iter().zip(values).enumerate() {
+            let Field::Counted(counted) = field else { continue };
+            let (length, list) = (self.list_length(value)?, self.in_memory(&value.lent())?);
+            self.count_up(
+                0,
+                (Int::ZERO, length.within(0, counted.length.range.1)),
+                &mut |this, at| {
+                    let item = this.item(&list, at).and_then(|it| this.int(&it))?;
+                    let digit = this.above(
+                        item,
+                        counted.range,
+                        Fault::Outgrown { variable, length: false },
+                    )?;
+                    let (address, shift) = this.slot_of(record, counted, at)?;
+                    let (word, placed) =
+                        (this.load(address, counted.word), this.bits_left(digit, shift));
+                    let word = this.or(word, placed);
+                    this.store(address, counted.word, word);
+                    Ok(())
+                },
+            )?;
+        }
+        Ok(())
+    }
+
+    /// How far `int` is above the low end of `range`, in which it must lie.
+    fn above(&mut self, int: Int, range: (i64, i64), fault: Fault) -> Flow<Int> {
+        let int = self.narrow(int, range, fault)?;
+        Ok(self.wrapping_sub(int, Int::known(range.0)))
+    }
+}

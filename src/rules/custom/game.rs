@@ -1,0 +1,235 @@
+//! Custom rules as a game, for one packing of its positions.
+
+use std::cmp::Reverse;
+use std::marker::PhantomData;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use hashbrown::HashMap;
+
+use super::Program;
+use super::key::Key;
+use crate::base::{Error, ErrorKind, Result, quoted};
+use crate::expr::{Bounds, Described, Fault, Layout, Machine, Rewrite, Tests, Value, Variables};
+use crate::game::{Effect, Ending, Game, Move, Moves, Notation, Player, Scan, Traits};
+
+pub(super) struct CustomGame<'a, K> {
+    program: &'a Program,
+    layout: Arc<Layout>,
+    moves: Machine,
+    parts: Option<Machine>,
+    ends: Tests,
+    /// Bounds that hold a position which this packing does not.
+    outgrown: Mutex<Option<Vec<Bounds>>>,
+    /// The names of the moves from the last position whose moves were named.
+    named: Mutex<Option<Names<K>>>,
+    key: PhantomData<K>,
+}
+
+type Names<K> = ((K, Player), HashMap<Move<K>, String>);
+
+/// Which code was running.
+#[derive(Clone, Copy)]
+enum Field {
+    Moves,
+    Other(&'static str),
+}
+
+impl<'a, K: Key> CustomGame<'a, K> {
+    pub(super) fn new(
+        program: &'a Program,
+        variables: Variables,
+        moves: Arc<Rewrite>,
+        parts: Option<Arc<Rewrite>>,
+    ) -> Result<Self> {
+        Ok(Self {
+            program,
+            layout: variables.layout.clone(),
+            ends: Tests::new(&variables, &program.ends)?,
+            parts: parts.map(|parts| Machine::new(variables.clone(), parts)),
+            moves: Machine::new(variables, moves),
+            outgrown: Mutex::new(None),
+            named: Mutex::new(None),
+            key: PhantomData,
+        })
+    }
+
+    pub(super) fn pack(&self, values: &[Value]) -> Result<K> {
+        let wider = || {
+            self.layout
+                .bounds
+                .iter()
+                .zip(values)
+                .map(|(bounds, value)| bounds.including(value))
+                .collect()
+        };
+        self.layout
+            .pack(values)
+            .map(|words| K::from_words(&words))
+            .ok_or_else(|| self.outgrow(wider()))
+    }
+
+    /// What a rewrite with one result makes of a position.
+    pub(super) fn rewritten(&self, machine: &Machine, position: &K) -> Result<K> {
+        let result = machine.apply(position.words(), true, K::from_words);
+        result.map_err(|fault| self.error(fault, Field::Other("`normalize`"), position))
+    }
+
+    /// The outcome of a run, or the bounds with which to try it again.
+    pub(super) fn conclude<T>(&self, outcome: Result<T>) -> Result<Result<T, Vec<Bounds>>> {
+        match (outcome, self.outgrown.lock().unwrap_or_else(PoisonError::into_inner).take()) {
+            (Err(error), Some(bounds)) if error.kind() == ErrorKind::Outgrown => Ok(Err(bounds)),
+            (outcome, _) => outcome.map(Ok),
+        }
+    }
+
+    fn outgrow(&self, bounds: Vec<Bounds>) -> Error {
+        *self.outgrown.lock().unwrap_or_else(PoisonError::into_inner) = Some(bounds);
+        Error::new(ErrorKind::Outgrown, "a position has outgrown its packing")
+    }
+
+    #[cold]
+    fn error(&self, fault: Fault, field: Field, position: &K) -> Error {
+        match fault {
+            Fault::Outgrown(bounds) => self.outgrow(bounds),
+            Fault::Uncompiled(error) => error,
+            Fault::Failed { rule, bindings, failure } => {
+                let culprit = match field {
+                    Field::Moves => {
+                        quoted(&self.program.labels[rule].fill(&bindings.unwrap_or_default()))
+                    }
+                    Field::Other(name) => name.to_owned(),
+                };
+                failure.error(
+                    ErrorKind::Rules,
+                    &format!(" in {culprit} at {}", quoted(&self.show(position))),
+                )
+            }
+        }
+    }
+
+    #[inline]
+    fn width(&self) -> usize {
+        K::WORDS.unwrap_or(self.layout.words)
+    }
+
+    #[inline]
+    fn as_move(&self, result: &[u64]) -> Move<K> {
+        let (record, effect) = result.split_at(self.width());
+        let effect = match *effect {
+            [score, again] => Effect { score: score.cast_signed(), again: again != 0 },
+            _ => Effect::default(),
+        };
+        Move { to: K::from_words(record), effect }
+    }
+
+    #[inline]
+    fn list(&self, results: &[u64], moves: &mut Moves<K>) -> Result<()> {
+        if K::WORDS.is_none() {
+            moves.claim(size_of_val(results))?;
+        }
+        if self.moves.width == self.width() {
+            return moves.extend(results.chunks_exact(self.width()).map(K::from_words));
+        }
+        let mut results = results.chunks_exact(self.moves.width).map(|result| self.as_move(result));
+        results.try_for_each(|made| moves.push_with(made.to, made.effect))
+    }
+}
+
+impl<K: Key> Game for CustomGame<'_, K> {
+    type Position = K;
+
+    #[inline]
+    fn moves(&self, position: &K, mover: Player, moves: &mut Moves<K>) -> Result<()> {
+        let listed = self
+            .moves
+            .apply(position.words(), mover == Player::Left, |results| self.list(results, moves));
+        listed.map_err(|fault| self.error(fault, Field::Moves, position))?
+    }
+
+    #[inline]
+    fn ending(&self, position: &K, mover: Player) -> Result<Option<Ending>> {
+        let end = self.ends.first(position.words(), mover == Player::Left);
+        let end = end.map_err(|fault| self.error(fault, Field::Other("`ends`"), position))?;
+        Ok(end.map(|end| self.program.results[end]))
+    }
+
+    fn stuck(&self, _: &K) -> Ending {
+        self.program.stuck
+    }
+
+    fn traits(&self) -> Traits {
+        self.program.traits
+    }
+
+    #[inline]
+    fn parts(&self, position: &K, parts: &mut Vec<K>) -> Result<()> {
+        let Some(machine) = &self.parts else { return Ok(()) };
+        let list =
+            |results: &[u64]| parts.extend(results.chunks_exact(self.width()).map(K::from_words));
+        machine
+            .apply(position.words(), true, list)
+            .map_err(|fault| self.error(fault, Field::Other("`parts`"), position))
+    }
+
+    #[inline]
+    #[allow(clippy::cast_possible_truncation, reason = "a numbered record is below its count")]
+    fn index(&self, position: &K) -> Option<u32> {
+        self.index_count().map(|_| position.words()[0] as u32)
+    }
+
+    #[inline]
+    fn index_count(&self) -> Option<u32> {
+        self.layout.count.filter(|_| K::WORDS == Some(1))
+    }
+
+    #[inline]
+    fn scan(
+        &self,
+        position: &K,
+        mover: Player,
+        scan: Scan<'_>,
+        moves: &mut Moves<K>,
+    ) -> Result<bool> {
+        if self.index_count().is_none_or(|count| scan.entries.len() < count as usize)
+            || self.moves.width > 1
+        {
+            return Ok(false);
+        }
+        let input = (position.words(), mover == Player::Left);
+        let listed =
+            self.moves.scan(input, (scan.entries, scan.marks), |results| self.list(results, moves));
+        listed.map_err(|fault| self.error(fault, Field::Moves, position))??;
+        // The longest move tends to leave the smallest game. Solving those first fills the memo from
+        // the bottom, and later scans find all of their options in it.
+        let distance = |option: &K| Reverse(option.words()[0].abs_diff(position.words()[0]));
+        moves.options_and_effects().0.sort_unstable_by_key(distance);
+        Ok(true)
+    }
+}
+
+impl<K: Key> Notation for CustomGame<'_, K> {
+    fn show(&self, position: &K) -> String {
+        let variables = self.program.start.names.iter().zip(self.layout.unpack(position.words()));
+        variables.map(|(name, value)| format!("{name} = {value}")).collect::<Vec<_>>().join("; ")
+    }
+
+    fn parse(&self, text: &str) -> Result<K> {
+        self.pack(&self.program.start.normalized(self.program.start.typed(text)?)?)
+    }
+
+    fn name(&self, from: &K, mover: Player, made: &Move<K>) -> String {
+        let (node, mut named) =
+            ((from.clone(), mover), self.named.lock().unwrap_or_else(PoisonError::into_inner));
+        named.take_if(|(earlier, _)| *earlier != node);
+        let (_, names) = named.get_or_insert_with(|| {
+            let name = |it: Described| {
+                (self.as_move(&it.record), self.program.labels[it.rule].fill(&it.bindings))
+            };
+            // Backwards, so that an option is named for the first move that reaches it.
+            let described =
+                self.moves.describe(from.words(), mover == Player::Left).unwrap_or_default();
+            (node, described.into_iter().rev().map(name).collect())
+        });
+        names.get(made).cloned().unwrap_or_else(|| format!("move to {}", self.show(&made.to)))
+    }
+}

@@ -1,0 +1,169 @@
+//! The kind `Custom`: rules in a subset of Python.
+
+mod game;
+mod graph;
+mod key;
+mod label;
+mod program;
+mod start;
+
+use std::sync::Arc;
+
+use label::Label;
+pub(super) use program::Program;
+use start::Start;
+
+use super::Definition;
+use super::field::{Field, Given};
+use super::loaded::{AnyGame, Loaded};
+use super::loader::Loader;
+use super::schema::{self, By};
+use crate::base::{Error, Result};
+use crate::expr::{Block, Expr, LEFT, Name, Names, Rewrite, Rule};
+use crate::game::{Ending, Traits};
+
+/// What `--set` takes besides the parameters.
+pub(super) fn settable(rules: &schema::Custom, definition: &Definition) -> Result<Vec<String>> {
+    let start = definition.written(&rules.start).code()?.statements(false)?;
+    let variables = Names::of_block(&start).assigned.into_iter().map(String::from);
+    Ok(variables.chain(rules.graph.is_some().then(|| "graph".to_owned())).collect())
+}
+
+pub(super) fn load(rules: &schema::Custom, loader: &Loader<'_>) -> Result<Loaded> {
+    let written = |field: &Field| loader.definition.written(field);
+    let statements = |field: Option<&Field>, may_define| {
+        field.map_or(Ok(Block::new()), |field| written(field).code()?.statements(may_define))
+    };
+    let (define, start) =
+        (statements(rules.define.as_ref(), true)?, statements(Some(&rules.start), false)?);
+    let normalize = Arc::new(statements(rules.normalize.as_ref(), false)?);
+    let moves: Arc<[Rule]> =
+        rules.moves.iter().map(|it| rule(it, loader)).collect::<Result<_>>()?;
+    let parts = rules.parts.as_ref().map(|it| part(it, loader)).transpose()?;
+    let ends: Vec<Expr> =
+        rules.ends.iter().map(|it| written(&it.condition).expression()).collect::<Result<_>>()?;
+
+    // Each piece of code, and whether it may ask who is moving.
+    let mut pieces = vec![(Names::of_block(&normalize), false)];
+    pieces.extend(
+        moves
+            .iter()
+            .map(|it| (it.names(), true))
+            .chain(ends.iter().map(|it| (Names::of_expr(it), true))),
+    );
+    pieces.extend(parts.iter().map(|it| (it.names(), false)));
+    let mut used = Names::of_block(&start);
+    used.read.extend(pieces.iter().flat_map(|(names, _)| names.read.clone()));
+
+    let mut scope = loader.scope.clone();
+    if let Some(given) =
+        loader.settable("graph", rules.graph.as_ref()).filter(|_| rules.graph.is_some())
+    {
+        scope.set_graph(graph::load(given, loader.flag(rules.directed.as_ref())?, loader)?);
+    }
+    scope.define(&define, &used)?;
+    let start =
+        Start::new((written(&rules.start), start), normalize.clone(), Arc::new(scope), loader)?;
+    let mut asks_who = false;
+    for (names, may_ask) in &pieces {
+        let outer: Vec<Name> =
+            start.names.iter().cloned().chain(may_ask.then(|| LEFT.into())).collect();
+        start.scope.check_names(names, &outer)?;
+        asks_who |= *may_ask && names.read.contains_key(LEFT);
+    }
+    drop(pieces);
+
+    let traits = traits(rules, &moves, asks_who, loader)?;
+    let label = |(number, (field, rule)): (usize, (&schema::Move, &Rule))| match &field.name {
+        Some(name) => Label::parse(&written(name).string()?, &rule.bound())
+            .map_err(|it| written(name).blame(it)),
+        None => Ok(Label::default_for((moves.len() > 1).then_some(number + 1), &rule.bound())),
+    };
+    let labels = rules.moves.iter().zip(&*moves).enumerate().map(label).collect::<Result<_>>()?;
+    let rewrite = |rules| Arc::new(Rewrite { rules, finally: normalize.clone() });
+    let program = Program {
+        moves: rewrite(moves),
+        parts: parts.map(|rule| rewrite([rule].into())),
+        results: rules.ends.iter().map(|end| end.result).collect(),
+        stuck: rules.stuck.unwrap_or_default(),
+        start,
+        labels,
+        ends,
+        traits,
+    };
+    program.check_types()?;
+    let game = AnyGame::Custom(program.into());
+    Ok(Loaded { name: loader.definition.name().to_owned(), game, words: None })
+}
+
+fn rule(written: &schema::Move, loader: &Loader<'_>) -> Result<Rule> {
+    let expression = |field: &Option<Field>| {
+        field.as_ref().map(|it| loader.definition.written(it).expression()).transpose()
+    };
+    let side = match written.by {
+        By::Both => None,
+        by => Some(by == By::Left),
+    };
+    let schema::Move { clauses, condition, body, .. } = written;
+    let rule = part(
+        &schema::Part {
+            clauses: clauses.clone(),
+            condition: condition.clone(),
+            body: body.clone(),
+        },
+        loader,
+    )?;
+    Ok(Rule {
+        side,
+        score: expression(&written.score)?,
+        again: expression(&written.again)?,
+        ..rule
+    })
+}
+
+fn part(written: &schema::Part, loader: &Loader<'_>) -> Result<Rule> {
+    let given = |field: &Option<Field>| field.as_ref().map(|it| loader.definition.written(it));
+    Ok(Rule {
+        clauses: given(&written.clauses).map_or(Ok(Vec::new()), |it| it.code()?.clauses())?,
+        condition: given(&written.condition).map(Given::expression).transpose()?,
+        body: given(&written.body).map_or(Ok(Block::new()), |it| it.code()?.statements(false))?,
+        ..Rule::default()
+    })
+}
+
+/// What the definition's form says about the game, once its fields are found to go together.
+fn traits(
+    rules: &schema::Custom,
+    moves: &[Rule],
+    asks_who: bool,
+    loader: &Loader<'_>,
+) -> Result<Traits> {
+    let results = || rules.ends.iter().map(|end| end.result).chain(rules.stuck);
+    let score = moves.iter().find_map(|it| it.score.as_ref());
+    if let Some(score) = score.filter(|_| results().next().is_some()) {
+        let error = Error::input("a game with a `score` has no `ends` or `stuck`");
+        return Err(score
+            .blame(error.help(
+                "it stops when the mover has no move; put the condition in each move's `if`",
+            )));
+    }
+    let again = moves.iter().any(|it| it.again.is_some());
+    let plain = score.is_none() && !again && results().all(|it| it == Ending::MoverLoses);
+    if let Some(parts) = rules.parts.as_ref().filter(|_| !plain) {
+        let error =
+            Error::input("`parts` needs a plain game, whose only result is that the mover loses")
+                .help("remove `parts`");
+        let first = [&parts.clauses, &parts.condition, &parts.body].into_iter().flatten().next();
+        return Err(loader.definition.written(first.unwrap_or(&rules.start)).blame(error));
+    }
+    Ok(Traits {
+        impartial: !asks_who
+            && moves.iter().all(|it| it.side.is_none())
+            && !results().any(|it| matches!(it, Ending::LeftWins | Ending::RightWins)),
+        plain,
+        decisive: score.is_none()
+            && !results().any(|it| matches!(it, Ending::Draw | Ending::Unknown)),
+        scoring: score.is_some(),
+        ..Traits::default()
+    })
+}
