@@ -32,7 +32,6 @@ mod sample;
 
 use std::fmt::Debug;
 
-use bare::Bare;
 use sample::Sample;
 use serde::Serialize;
 
@@ -86,8 +85,8 @@ pub(crate) fn check_normal_form<G: Notation>(
     budget: &Budget,
 ) -> Result<()> {
     let inspection = Inspection { game, budget, show: &|position| game.show(position) };
-    let (sample, bare) = (Sample::explore(game, start, budget)?, Bare(game));
-    inspection.symmetry(&sample, &mut inspection.reference(&bare, &sample)?, form)
+    let sample = Sample::explore(game, start, budget)?;
+    inspection.against_plain_search(&sample, |plain| inspection.symmetry(&sample, plain, form))
 }
 
 struct Inspection<'a, G: Game> {

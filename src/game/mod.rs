@@ -87,7 +87,7 @@ pub trait Game: Sync {
     /// The two must play the same, whoever moves, and a second call must change nothing.
     fn canonicalize(&self, position: &mut Self::Position) {}
 
-    /// Lists positions whose sum plays the same as this one, in a [plain](Traits::plain) game.
+    /// Appends positions whose sum plays the same as this one, in a [plain](Traits::plain) game.
     ///
     /// A game that splits lists a position that is all one part as itself. A game that never
     /// splits lists nothing.

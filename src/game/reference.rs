@@ -3,7 +3,7 @@
 use super::{Ending, Game, Move, Moves, Notation, Play, Player, Scan, Traits, Verdict};
 use crate::base::{Budget, Result};
 
-impl<G: Game> Game for &G {
+impl<G: Game + ?Sized> Game for &G {
     type Position = G::Position;
 
     #[inline]

@@ -20,11 +20,22 @@ pub(crate) const VACANT: u32 = 0;
 /// Up to this length an array gets large pages, though it may use little of each.
 const SMALL_ARRAY: usize = 1 << 22;
 
-/// Where to look for a key.
-#[derive(Clone, Copy)]
-pub(crate) enum Address {
-    Index(u32),
-    Hash(u64),
+/// Where to look for a key: its index, or else its hash with a bit set that no index has.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Address(u64);
+
+impl Address {
+    /// Of any key without an index.
+    pub(crate) const HASHED: Self = Self(hashed::HASH_BIT);
+
+    pub(crate) fn of_index(index: u32) -> Self {
+        Self(index.into())
+    }
+
+    #[inline]
+    fn index(self) -> Option<usize> {
+        u32::try_from(self.0).ok().map(|index| index as usize)
+    }
 }
 
 /// What became of a write.
@@ -53,29 +64,25 @@ impl<K: Clone + Eq + Hash> Memo<K> {
     /// Finds where `key` belongs, and starts to bring that into the cache.
     #[inline]
     pub(crate) fn address(&self, key: &K, index: Option<u32>) -> Address {
-        index.map_or_else(|| Address::Hash(self.hashed.prefetch(key)), Address::Index)
+        index.map_or_else(|| Address(self.hashed.prefetch(key)), Address::of_index)
     }
 
     #[inline]
     pub(crate) fn get(&self, key: &K, address: Address) -> u32 {
-        match address {
-            Address::Index(at) => {
-                self.indexed.get(at as usize).map_or(VACANT, |it| it.load(Acquire))
-            }
-            Address::Hash(hash) => self.hashed.get(key, hash),
+        match address.index() {
+            Some(at) => self.indexed.get(at).map_or(VACANT, |entry| entry.load(Acquire)),
+            None => self.hashed.get(key, address.0),
         }
     }
 
-    /// Raises the entry of `key` to `entry`, which is less than `u32::MAX`.
+    /// Raises the entry of `key` to `entry`.
     #[inline]
     pub(crate) fn raise(&self, key: &K, address: Address, entry: u32) -> Written {
-        match address {
-            Address::Index(at) => self.indexed.get(at as usize).map_or(Written::NoRoom, |slot| {
-                slot.fetch_max(entry, Release);
-                Written::InPlace
-            }),
-            Address::Hash(hash) => self.hashed.raise(key, hash, entry),
-        }
+        let Some(at) = address.index() else { return self.hashed.raise(key, address.0, entry) };
+        self.indexed.get(at).map_or(Written::NoRoom, |slot| {
+            slot.fetch_max(entry, Release);
+            Written::InPlace
+        })
     }
 
     /// The entries of the keys that have an index.
@@ -100,11 +107,10 @@ impl<K: Clone + Eq + Hash> Memo<K> {
         more: usize,
         budget: &Budget,
     ) -> Result<()> {
-        let Address::Index(at) = address else { return self.hashed.reserve(more, budget) };
-        if at as usize >= self.indexed.len() {
+        let Some(at) = address.index() else { return self.hashed.reserve(more, budget) };
+        if at >= self.indexed.len() {
             // Pages take memory only once they are written, so the vacant ones are left alone.
-            let mut grown =
-                Zeroed::<AtomicU32>::new((at as usize + 1).max(4 * self.indexed.len()))?;
+            let mut grown = Zeroed::<AtomicU32>::new((at + 1).max(4 * self.indexed.len()))?;
             if grown.len() <= SMALL_ARRAY {
                 grown.expect_full();
             }

@@ -186,7 +186,9 @@ def checked(value):
 
 
 def copied(value):
-    return [copied(item) for item in value] if isinstance(value, list) else copy.deepcopy(value)
+    if isinstance(value, list | tuple):
+        return type(value)(map(copied, value))
+    return copy.copy(value)
 
 
 def checked_sum(items, total=0):

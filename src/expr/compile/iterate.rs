@@ -236,15 +236,22 @@ impl<'c> Compiler<'c> {
         stop: &dyn Fn(&mut Self) -> Flow<Int>,
         body: &mut Body<'_, 'c, Int>,
     ) -> Flow<()> {
-        self.repeat(name, &[start], &mut |this, counters, out| {
-            let (at, stop) = (counters[0].within(start.low, i64::MAX), stop(this)?);
-            let more = this.compare(CmpOp::Lt, at, stop);
-            this.jump_if((more, false), out, Val::Unset)?;
-            if !prepaid {
-                this.spend(Int::ONE)?;
-            }
-            body(this, at.within(start.low, stop.high.saturating_sub(1)))?;
-            Ok(vec![this.wrapping_add(counters[0], Int::ONE)])
+        // The test stands at the end of the round, and once more before the first.
+        self.skippable(|this, skip| {
+            let first_stop = stop(this)?;
+            let any = this.compare(CmpOp::Lt, start, first_stop);
+            this.jump_if((any, false), skip, Val::Unset)?;
+            this.repeat(name, &[start], &mut |this, counters, out| {
+                if !prepaid {
+                    this.spend(Int::ONE)?;
+                }
+                let below = stop(this)?.high.saturating_sub(1);
+                body(this, counters[0].within(start.low, below))?;
+                let (next, stop) = (this.wrapping_add(counters[0], Int::ONE), stop(this)?);
+                let done = this.compare(CmpOp::GtE, next, stop);
+                this.jump_if((done, true), out, Val::Unset)?;
+                Ok(vec![next])
+            })
         })
     }
 

@@ -1,10 +1,10 @@
 //! What every function has: its ports, its arena, its fuel, its output, and its ways out.
 
 use cranelift_codegen::ir::types::{I8, I32, I64};
-use cranelift_codegen::ir::{self, Block, InstBuilder, MemFlagsData};
+use cranelift_codegen::ir::{self, Block, InstBuilder, MemFlagsData, StackSlotData, StackSlotKind};
 use cranelift_frontend::{FunctionBuilder, Variable};
 
-use super::{Compiler, Flow, Int, Stop, signature};
+use super::{Compiler, Flow, Int, Stop, Val, signature};
 use crate::expr::native::{ARENA_WORDS, Fault, Port};
 use crate::expr::syntax::CmpOp;
 
@@ -137,10 +137,33 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    /// Says that the code in hand seldom runs.
-    pub(in crate::expr) fn rarely(&mut self) {
-        if let Some(block) = self.builder.current_block() {
-            self.builder.set_cold_block(block);
+    /// Compiles code that seldom runs, so that it is laid out apart.
+    pub(in crate::expr) fn rarely<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> T {
+        let (current, earlier) = (self.builder.current_block(), self.builder.func.dfg.num_blocks());
+        let result = body(self);
+        let new: Vec<Block> = self.builder.func.dfg.blocks.iter().skip(earlier).collect();
+        new.into_iter().chain(current).for_each(|block| self.builder.set_cold_block(block));
+        result
+    }
+
+    /// Has a value worked out here, by storing it where nothing reads it.
+    pub(in crate::expr) fn pin(&mut self, value: &Val) {
+        let mut pin = |int: Int| {
+            if let Some(register) = int.register {
+                let slot = self.builder.create_sized_stack_slot(StackSlotData::new(
+                    StackSlotKind::ExplicitSlot,
+                    8,
+                    3,
+                ));
+                let address = self.builder.ins().stack_addr(I64, slot, 0);
+                self.builder.ins().store(MemFlagsData::trusted(), register, address, 0);
+            }
+        };
+        match value {
+            Val::Int(int) => pin(*int),
+            Val::Set(set) => set.iter().for_each(|word| pin(word.bits)),
+            Val::Fixed(items) => items.iter().for_each(|item| self.pin(item)),
+            _ => {}
         }
     }
 

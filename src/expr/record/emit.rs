@@ -1,5 +1,6 @@
 //! The code that applies rules to a record, in each of its forms.
 
+use super::pack::Record;
 use super::{LEFT, Rewrite, Rule, Variables};
 use crate::base::Result;
 use crate::expr::compile::{self, Compiler, Draft, Flow, Int, Options, Pace, Val};
@@ -28,10 +29,10 @@ struct Emitter<'a> {
     variables: &'a Variables,
     rewrite: &'a Rewrite,
     sink: Sink,
+    old: &'a Record,
+    /// The entries of a scan, its marks, and their number.
+    scan: [Int; 3],
 }
-
-/// The entries of a scan, its marks, and their number.
-type ScanPorts = [Int; 3];
 
 pub(super) fn rewriting(
     variables: &Variables,
@@ -39,17 +40,17 @@ pub(super) fn rewriting(
     sink: Sink,
     strict: bool,
 ) -> Result<Draft> {
-    let emitter = Emitter { variables, rewrite, sink };
     let (unroll, outer) = if sink == Sink::Described { (32, 1) } else { (512, 16) };
     let options = Options { unroll, fuel: FUEL, strict };
     let body = |compiler: &mut Compiler<'_>| {
         let scan = [Port::Entries, Port::Marks, Port::MarkCount].map(|port| compiler.port(port));
-        on_record(compiler, variables, |compiler| {
+        on_record(compiler, variables, |compiler, old| {
+            let emitter = Emitter { variables, rewrite, sink, old, scan };
             rewrite
                 .rules
                 .iter()
                 .enumerate()
-                .try_for_each(|it| emitter.rule(compiler, it, Pace::Outer(outer), scan))
+                .try_for_each(|it| emitter.rule(compiler, it, Pace::Outer(outer)))
         })
     };
     Ok(compile::compile(&variables.scope, options, body)?.0)
@@ -58,7 +59,7 @@ pub(super) fn rewriting(
 /// Leaves in `Port::Rule` the number of the first condition that holds, or their count.
 pub(super) fn testing(variables: &Variables, conditions: &[Expr], strict: bool) -> Result<Draft> {
     let body = |compiler: &mut Compiler<'_>| {
-        on_record(compiler, variables, |compiler| {
+        on_record(compiler, variables, |compiler, _| {
             compiler.skippable(|compiler, found| {
                 for (number, condition) in conditions.iter().enumerate() {
                     compiler.set_port(Port::Rule, Int::of(number));
@@ -76,14 +77,15 @@ pub(super) fn testing(variables: &Variables, conditions: &[Expr], strict: bool) 
 fn on_record(
     compiler: &mut Compiler<'_>,
     variables: &Variables,
-    body: impl FnOnce(&mut Compiler<'_>) -> Flow<()>,
+    body: impl FnOnce(&mut Compiler<'_>, &Record) -> Flow<()>,
 ) -> Flow<()> {
     let names: Vec<Name> = variables.names.iter().cloned().chain([LEFT.into()]).collect();
-    let mut values = compiler.unpack_record(&variables.layout)?;
+    let record = compiler.unpack_record(&variables.layout)?;
+    let mut values = record.values.clone();
     values.push(compiler.port(Port::Flag).within(0, 1).into());
     compiler.on_copies("record", &names, |compiler| {
         names.iter().zip(values).try_for_each(|(name, value)| compiler.set(name, value))?;
-        body(compiler)
+        body(compiler, &record)
     })
 }
 
@@ -93,7 +95,6 @@ impl Emitter<'_> {
         compiler: &mut Compiler<'_>,
         (number, rule): (usize, &Rule),
         pace: Pace,
-        scan: ScanPorts,
     ) -> Flow<()> {
         compiler.skippable(|compiler, other_side| {
             if let Some(side) = rule.side {
@@ -110,7 +111,7 @@ impl Emitter<'_> {
                     self.write(compiler, record, values, effects)
                 }),
                 Sink::Scanned => self.apply(compiler, (number, rule), |compiler, values, _| {
-                    self.scan(compiler, values, scan)
+                    self.scan(compiler, values)
                 }),
             })
         })
@@ -165,7 +166,7 @@ impl Emitter<'_> {
         (layout.words..)
             .zip(effects)
             .for_each(|(word, &effect)| compiler.store(record, word, effect));
-        compiler.pack_record(layout, values, record)
+        compiler.pack_record(layout, (self.old, values), record)
     }
 
     /// The bindings are written first, so that they are there if the rule fails.
@@ -189,15 +190,11 @@ impl Emitter<'_> {
         Ok(())
     }
 
-    fn scan(
-        &self,
-        compiler: &mut Compiler<'_>,
-        values: &[Val],
-        [entries, marks, count]: ScanPorts,
-    ) -> Flow<()> {
+    fn scan(&self, compiler: &mut Compiler<'_>, values: &[Val]) -> Flow<()> {
+        let [entries, marks, count] = self.scan;
         // The layout is numbered, and the routine is run only on entries for all of its numbers.
         let index = compiler
-            .pack_words(&self.variables.layout, values)?
+            .pack_words(&self.variables.layout, self.old, values)?
             .first()
             .map_or(Int::ZERO, |word| word.1);
         let entry = compiler.load_entry(entries, index);
@@ -206,9 +203,10 @@ impl Emitter<'_> {
         compiler.skippable(|compiler, done| {
             compiler.skippable(|compiler, usual| {
                 compiler.jump_if((marked, true), usual, Val::Unset)?;
-                compiler.rarely();
-                compiler.put(&[index])?;
-                Err(compiler.jump(done, Val::Unset))
+                compiler.rarely(|compiler| {
+                    compiler.put(&[index])?;
+                    Err(compiler.jump(done, Val::Unset))
+                })
             })?;
             compiler.mark(marks, code);
             Ok(())

@@ -148,6 +148,18 @@ impl Layout {
         Ok(Self { words: dealer.word + 1, count: None, fields, bounds })
     }
 
+    /// Reads the `nth` digit of a numbered record, counting from the highest and round again.
+    pub(crate) fn digit(&self, nth: usize) -> impl Fn(u64) -> u64 {
+        let lanes = self.fields.iter().flat_map(|field| match field {
+            Field::Integer(lane) => vec![*lane],
+            Field::Set(lanes) => lanes.iter().map(|it| it.0).collect(),
+            Field::Fixed(lanes) => lanes.clone(),
+            Field::Counted(_) => Vec::new(),
+        });
+        let lane = lanes.rev().cycle().nth(nth);
+        move |word| lane.map_or(0, |lane| lane.read(word))
+    }
+
     /// The record of these values, unless one is out of bounds.
     pub(crate) fn pack(&self, values: &[Value]) -> Option<Vec<u64>> {
         let mut words = vec![0; self.words];
@@ -184,10 +196,7 @@ impl Layout {
     }
 
     pub(crate) fn unpack(&self, words: &[u64]) -> Vec<Value> {
-        let digit = |lane: Lane| {
-            let shifted = words[lane.word] / lane.stride;
-            shifted.checked_rem(lane.radix).unwrap_or(shifted)
-        };
+        let digit = |lane: Lane| lane.read(words[lane.word]);
         let get = |lane: Lane| lane.range.0.wrapping_add_unsigned(digit(lane));
         let value = |field: &Field| match field {
             Field::Integer(lane) => Value::Integer(get(*lane)),
@@ -202,6 +211,13 @@ impl Layout {
             ),
         };
         self.fields.iter().map(value).collect()
+    }
+}
+
+impl Lane {
+    fn read(self, word: u64) -> u64 {
+        let shifted = word / self.stride;
+        shifted.checked_rem(self.radix).unwrap_or(shifted)
     }
 }
 

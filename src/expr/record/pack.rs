@@ -4,13 +4,22 @@ use super::layout::{Counted, Field, Lane, Layout};
 use crate::expr::compile::{Compiler, Flow, Int, Shape, Val, Word};
 use crate::expr::native::{Fault, Port};
 
+/// How many words of the old record are kept at hand.
+const MOST_HELD: usize = 4;
+
+/// The record that a routine is run on.
+pub(super) struct Record {
+    words: Vec<Int>,
+    pub(super) values: Vec<Val>,
+}
+
 fn known(bits: u64) -> Int {
     Int::known(bits.cast_signed())
 }
 
 impl Compiler<'_> {
     /// The values of the record that the routine is run on.
-    pub(super) fn unpack_record(&mut self, layout: &Layout) -> Flow<Vec<Val>> {
+    pub(super) fn unpack_record(&mut self, layout: &Layout) -> Flow<Record> {
         let record = self.port(Port::Input);
         let mut values = Vec::new();
         for field in &layout.fields {
@@ -31,7 +40,10 @@ impl Compiler<'_> {
                 Field::Counted(counted) => self.unpack_list(record, counted)?,
             });
         }
-        Ok(values)
+        // Cranelift would otherwise put off unpacking until the loops that use the values.
+        values.iter().for_each(|value| self.pin(value));
+        let words = (0..layout.words.min(MOST_HELD)).map(|word| self.load(record, word)).collect();
+        Ok(Record { words, values })
     }
 
     fn digit(&mut self, record: Int, lane: Lane) -> Int {
@@ -69,12 +81,8 @@ impl Compiler<'_> {
         ))
     }
 
-    /// The words of the record of `values`, without the items of counted lists.
-    pub(super) fn pack_words(
-        &mut self,
-        layout: &Layout,
-        values: &[Val],
-    ) -> Flow<Vec<(usize, Int)>> {
+    /// Each lane of the record of `values`, with its digit. Counted lists give only their lengths.
+    fn digits(&mut self, layout: &Layout, values: &[Val]) -> Flow<Vec<(Lane, Int)>> {
         let mut digits = Vec::new();
         for (variable, (field, value)) in layout.fields.iter().zip(values).enumerate() {
             let outgrown = |length| Fault::Outgrown { variable, length };
@@ -108,20 +116,57 @@ impl Compiler<'_> {
                 }
             }
         }
-        let mut words: Vec<(usize, Int)> = Vec::new();
-        for (lane, digit) in digits {
-            let placed = self.wrapping_mul(digit, known(lane.stride));
-            match words.last_mut().filter(|(word, _)| *word == lane.word) {
-                Some((_, bits)) => *bits = self.wrapping_add(*bits, placed),
-                None => words.push((lane.word, placed)),
+        Ok(digits)
+    }
+
+    /// The words of the record of `values`, without the items of counted lists. Where that is less
+    /// work, a word is the old one, changed in the lanes that differ.
+    pub(super) fn pack_words(
+        &mut self,
+        layout: &Layout,
+        old: &Record,
+        values: &[Val],
+    ) -> Flow<Vec<(usize, Int)>> {
+        let lanes = self.digits(layout, values)?.into_iter().zip(self.digits(layout, &old.values)?);
+        let lanes: Vec<(Lane, Int, Int)> =
+            lanes.map(|((lane, new), (_, old))| (lane, new, old)).collect();
+        let has_lists = layout.fields.iter().any(|field| matches!(field, Field::Counted(_)));
+        let mut words = Vec::new();
+        for lanes in lanes.chunk_by(|a, b| a.0.word == b.0.word) {
+            let (word, changed) =
+                (lanes[0].0.word, || lanes.iter().filter(|(_, new, old)| new != old));
+            let (mut bits, mut terms) =
+                (Int::ZERO, lanes.iter().map(|&(lane, new, _)| (lane, new)).collect::<Vec<_>>());
+            if !has_lists && word < old.words.len() && changed().count() < lanes.len() {
+                bits = old.words[word];
+                terms = changed().map(|&(lane, new, _)| (lane, new)).collect();
+                if layout.count.is_some() {
+                    terms = changed()
+                        .map(|&(lane, new, old)| (lane, self.wrapping_sub(new, old)))
+                        .collect();
+                } else {
+                    let mask: u64 =
+                        changed().map(|(lane, ..)| lane.radix.wrapping_sub(1) * lane.stride).sum();
+                    bits = self.and(bits, known(!mask));
+                }
             }
+            for (lane, digit) in terms {
+                let placed = self.wrapping_mul(digit, known(lane.stride));
+                bits = self.wrapping_add(bits, placed);
+            }
+            words.push((word, bits));
         }
         Ok(words)
     }
 
     /// Writes the record of `values` at `record`.
-    pub(super) fn pack_record(&mut self, layout: &Layout, values: &[Val], record: Int) -> Flow<()> {
-        let words = self.pack_words(layout, values)?;
+    pub(super) fn pack_record(
+        &mut self,
+        layout: &Layout,
+        (old, values): (&Record, &[Val]),
+        record: Int,
+    ) -> Flow<()> {
+        let words = self.pack_words(layout, old, values)?;
         if words.len() < layout.words {
             self.count_up(0, (Int::ZERO, Int::of(layout.words)), &mut |this, at| {
                 let address = this.address(record, at, 8);

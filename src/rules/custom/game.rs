@@ -200,9 +200,17 @@ impl<K: Key> Game for CustomGame<'_, K> {
             self.moves.scan(input, (scan.entries, scan.marks), |results| self.list(results, moves));
         listed.map_err(|fault| self.error(fault, Field::Moves, position))??;
         // The longest move tends to leave the smallest game. Solving those first fills the memo from
-        // the bottom, and later scans find all of their options in it.
-        let distance = |option: &K| Reverse(option.words()[0].abs_diff(position.words()[0]));
-        moves.options_and_effects().0.sort_unstable_by_key(distance);
+        // the bottom, and later scans find all of their options in it. Each thread measures along
+        // another variable first, and so fills it from another side.
+        if moves.len() > 1 {
+            let (from, along) = (position.words()[0], self.layout.digit(scan.thread));
+            let distances =
+                |&to: &u64| Reverse((along(to).abs_diff(along(from)), to.abs_diff(from)));
+            moves
+                .options_and_effects()
+                .0
+                .sort_by_cached_key(|option| distances(&option.words()[0]));
+        }
         Ok(true)
     }
 }

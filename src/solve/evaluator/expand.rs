@@ -6,10 +6,10 @@ use crate::base::{Budget, Result};
 use crate::game::{Effect, Game, Move, Moves, Player, Scan};
 use crate::solve::Fold;
 use crate::solve::table::Table;
-use crate::store::Address;
+use crate::store::{Address, Memo};
 
 /// How many options are fetched from memory before the first is read, so that the waits overlap.
-const OVERLAPPED: usize = 64;
+const OVERLAPPED: usize = 32;
 
 /// The most codes that a scan marks. The marks are cleared for every position.
 const MOST_MARKS: usize = 1 << 16;
@@ -59,15 +59,19 @@ type Expanded<G, F> = Expansion<<F as Fold<G>>::Partial, <F as Fold<G>>::Value>;
 pub(super) struct Scratch<P> {
     moves: Moves<P>,
     parts: Vec<P>,
-    addresses: [Address; OVERLAPPED],
+    /// Where each of `parts` is in the memo, and where each option's parts end.
+    addresses: Vec<Address>,
+    ends: Vec<usize>,
+    /// Whether the game has been seen to list parts.
+    has_split: bool,
     /// For each code, whether an option has it.
     marks: Vec<u8>,
 }
 
 impl<P> Scratch<P> {
     pub(super) fn new(budget: &Budget) -> Self {
-        let addresses = [Address::Index(0); OVERLAPPED];
-        Self { moves: Moves::new(budget), parts: Vec::new(), addresses, marks: Vec::new() }
+        let (parts, addresses, ends, marks) = Default::default();
+        Self { moves: Moves::new(budget), parts, addresses, ends, has_split: false, marks }
     }
 }
 
@@ -86,6 +90,7 @@ impl<G: Game, F: Fold<G>> Walk<'_, G, F> {
         parts.clear();
         game.parts(position, parts)?;
         parts.iter_mut().for_each(|part| game.canonicalize(part));
+        self.scratch.has_split |= !parts.is_empty();
         if parts.is_empty() || parts.contains(position) {
             return Ok(None);
         }
@@ -128,7 +133,7 @@ impl<G: Game, F: Fold<G>> Walk<'_, G, F> {
         }
         let mut partial = fold.begin(position);
         if let (true, Some(codec)) = (marked, F::CODEC) {
-            for code in memchr::memchr_iter(1, marks).flat_map(u32::try_from) {
+            for (code, _) in (0..).zip(marks).filter(|&(_, &mark)| mark == 1) {
                 fold.add(&mut partial, &(codec.decode)(code), Effect::default())?;
             }
         }
@@ -143,9 +148,9 @@ impl<G: Game, F: Fold<G>> Walk<'_, G, F> {
     fn list(&mut self, table: &Table<G>, position: &G::Position, mover: Player) -> Result<bool> {
         let (game, Scratch { moves, marks, .. }) = (&self.evaluator.game, &mut self.scratch);
         moves.clear();
-        if F::CODEC.is_some() && self.evaluator.is_past_probe() {
-            let entries = table.of(mover.opponent()).indexed();
-            if game.scan(position, mover, Scan::new(entries, marks), moves)? {
+        let entries = table.of(mover.opponent()).indexed();
+        if F::CODEC.is_some() && !entries.is_empty() && self.evaluator.is_past_probe() {
+            if game.scan(position, mover, Scan::new(entries, marks, self.thread), moves)? {
                 self.steps += SCAN_STEPS + moves.len();
                 // A code past the marks was listed as if it were unknown.
                 let entry = |to| game.index(to).and_then(|at| entries.get(at as usize));
@@ -165,37 +170,115 @@ impl<G: Game, F: Fold<G>> Walk<'_, G, F> {
     /// are. Reading them all first often settles the value with no descent.
     #[inline]
     fn sift(&mut self, table: &Table<G>, partial: &mut F::Partial, mover: Player) -> Result<usize> {
-        let Evaluator { game, fold, values, budget, .. } = self.evaluator;
-        let (Scratch { moves, addresses, .. }, pending) =
-            (&mut self.scratch, &mut self.stack.pending);
-        if self.skips && fold.settled(partial) {
-            return Ok(0);
+        let below = self.stack.pending.len();
+        let (options, effects) = self.scratch.moves.options_and_effects();
+        let (pending, reader) = (&mut self.stack.pending, (self.evaluator, self.skips));
+        // Compiled twice, so that ordinary moves pay nothing for the others.
+        let settled = if effects.is_empty() {
+            let memo = table.of(mover.opponent());
+            gather(reader, options, |_| (Effect::default(), memo), partial, pending)?
+        } else {
+            let effect = |at: usize| effects.get(at).copied().unwrap_or_default();
+            gather(
+                reader,
+                options,
+                |at| (effect(at), table.of(effect(at).next(mover))),
+                partial,
+                pending,
+            )?
+        };
+        if settled {
+            self.stack.pending.truncate(below);
+        } else if self.stack.pending.len() > below {
+            self.add_sums(table, partial, (below, mover))?;
+            // The stack gives them back from the end, and the first listed is to be visited first.
+            self.stack.pending[below..].reverse();
         }
-        let below = pending.len();
-        let (options, effects) = moves.options_and_effects();
-        for (batch, options) in options.chunks_mut(OVERLAPPED).enumerate() {
-            let effect =
-                |at: usize| effects.get(batch * OVERLAPPED + at).copied().unwrap_or_default();
-            let memo = |at: usize| table.of(effect(at).next(mover));
-            for (at, (option, address)) in options.iter_mut().zip(&mut *addresses).enumerate() {
-                game.canonicalize(option);
-                *address = memo(at).address(option, game.index(option));
-            }
-            for (at, (option, &address)) in options.iter().zip(&*addresses).enumerate() {
-                match values.read(memo(at).get(option, address), F::CODEC) {
-                    Some(value) => fold.add(partial, &value, effect(at))?,
-                    None => {
-                        budget.push(pending, Move { to: option.clone(), effect: effect(at) })?
-                    }
-                }
-                if self.skips && fold.settled(partial) {
-                    pending.truncate(below);
-                    return Ok(0);
-                }
-            }
-        }
-        // The stack gives them back from the end, and the first listed is to be visited first.
-        pending[below..].reverse();
-        Ok(pending.len() - below)
+        Ok(self.stack.pending.len() - below)
     }
+
+    /// Gathers those of the options stacked from `below` that split into known parts. All are split
+    /// before any part is read, so that the waits overlap.
+    #[inline]
+    fn add_sums(
+        &mut self,
+        table: &Table<G>,
+        partial: &mut F::Partial,
+        (below, mover): (usize, Player),
+    ) -> Result<()> {
+        let Evaluator { game, fold, values, traits, .. } = self.evaluator;
+        let Some(zero) = fold.zero().filter(|_| traits.plain && self.scratch.has_split) else {
+            return Ok(());
+        };
+        let (Scratch { parts, addresses, ends, .. }, pending) =
+            (&mut self.scratch, &mut self.stack.pending);
+        let memo = table.of(mover.opponent());
+        parts.clear();
+        addresses.clear();
+        ends.clear();
+        for option in &pending[below..] {
+            game.parts(&option.to, parts)?;
+            for part in &mut parts[addresses.len()..] {
+                game.canonicalize(part);
+                addresses.push(memo.address(part, game.index(part)));
+            }
+            ends.push(parts.len());
+        }
+        self.steps += parts.len();
+        let (mut kept, mut start) = (below, 0);
+        for (at, &end) in (below..).zip(&*ends) {
+            let mut sum = (end > start).then(|| zero.clone());
+            for part in std::mem::replace(&mut start, end)..end {
+                let value = values.read(memo.get(&parts[part], addresses[part]), F::CODEC);
+                sum = sum.zip(value).map(|(mut sum, value)| {
+                    fold.plus(&mut sum, &value);
+                    sum
+                });
+            }
+            if let Some(sum) = sum {
+                fold.add(partial, &sum, Effect::default())?;
+            } else {
+                pending.swap(kept, at);
+                kept += 1;
+            }
+        }
+        pending.truncate(kept);
+        Ok(())
+    }
+}
+
+/// Adds the known `options` to `partial` and the others to `pending`, and says whether it stopped
+/// because the value is settled. `reached` gives each option's effect and memo.
+#[inline]
+fn gather<'a, G: Game<Position: 'a>, F: Fold<G>>(
+    (evaluator, skips): (&Evaluator<G, F>, bool),
+    options: &mut [G::Position],
+    reached: impl Fn(usize) -> (Effect, &'a Memo<G::Position>),
+    partial: &mut F::Partial,
+    pending: &mut Vec<Move<G::Position>>,
+) -> Result<bool> {
+    let Evaluator { game, fold, values, budget, .. } = evaluator;
+    // Each option is fetched this far ahead of being read.
+    let mut addresses = [Address::default(); OVERLAPPED];
+    let fetch = |at: usize, options: &mut [G::Position]| {
+        game.canonicalize(&mut options[at]);
+        reached(at).1.address(&options[at], game.index(&options[at]))
+    };
+    for (at, address) in addresses.iter_mut().enumerate().take(options.len()) {
+        *address = fetch(at, options);
+    }
+    for at in 0..options.len() {
+        if skips && fold.settled(partial) {
+            break;
+        }
+        let (address, (effect, memo)) = (addresses[at % OVERLAPPED], reached(at));
+        if at + OVERLAPPED < options.len() {
+            addresses[at % OVERLAPPED] = fetch(at + OVERLAPPED, options);
+        }
+        match values.read(memo.get(&options[at], address), F::CODEC) {
+            Some(value) => fold.add(partial, &value, effect)?,
+            None => budget.push(pending, Move { to: options[at].clone(), effect })?,
+        }
+    }
+    Ok(skips && fold.settled(partial))
 }

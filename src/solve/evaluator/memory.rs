@@ -99,7 +99,7 @@ impl<P: Clone + Eq + std::hash::Hash> Writer<P> {
             drop(table);
             let mut table = evaluator.table.write().unwrap_or_else(PoisonError::into_inner);
             for memo in table.memos.iter_mut().filter(|memo| memo.is_crowded(room)) {
-                memo.make_room(Address::Hash(0), room, &evaluator.budget)?;
+                memo.make_room(Address::HASHED, room, &evaluator.budget)?;
             }
         }
     }
@@ -119,7 +119,7 @@ impl<P: Clone + Eq + std::hash::Hash> Writer<P> {
             let mut table = table.write().unwrap_or_else(PoisonError::into_inner);
             let (memo, index) = (table.of_mut(mover), game.index(&position));
             if let (Some(_), Some(count)) = (index, game.index_count()) {
-                memo.make_room(Address::Index(count.saturating_sub(1)), 0, budget)?;
+                memo.make_room(Address::of_index(count.saturating_sub(1)), 0, budget)?;
             }
             memo.insert(&position, index, entry, budget)?;
         }

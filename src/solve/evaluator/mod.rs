@@ -104,9 +104,9 @@ impl<G: Game, F: Fold<G>> Evaluator<G, F> {
         threads: usize,
     ) -> Result<F::Value> {
         let (over, failure) = (AtomicBool::new(false), OnceLock::<Error>::new());
-        let help = || {
+        let help = |thread| {
             let mut walk = Walk::new(self, position, mover);
-            walk.threads = threads;
+            (walk.thread, walk.threads) = (thread, threads);
             while !over.load(Relaxed) && walk.depth() < DEEPEST_HELP {
                 match walk.slice() {
                     Ok(None) => {}
@@ -122,9 +122,9 @@ impl<G: Game, F: Fold<G>> Evaluator<G, F> {
         walk.claim_stack()?;
         std::thread::scope(|scope| {
             let _end = SetOnDrop(&over);
-            for _ in 1..threads {
+            for thread in 1..threads {
                 // With fewer helpers the answer only comes later.
-                let _ = std::thread::Builder::new().spawn_scoped(scope, help);
+                let _ = std::thread::Builder::new().spawn_scoped(scope, move || help(thread));
             }
             loop {
                 if let Some(value) = walk.slice()? {

@@ -26,7 +26,8 @@ pub(super) struct Walk<'a, G: Game, F: Fold<G>> {
     /// Positions and options visited.
     pub(super) steps: usize,
     positions: u64,
-    /// How many threads share the memo.
+    /// This one's number among the threads that share the memo.
+    pub(super) thread: usize,
     pub(super) threads: usize,
     /// Whether a position's other options are skipped once its value is settled.
     pub(super) skips: bool,
@@ -49,6 +50,7 @@ impl<'a, G: Game, F: Fold<G>> Walk<'a, G, F> {
             next: Next::Visit(Move::to(root.clone()), mover),
             steps: 0,
             positions: 0,
+            thread: 0,
             threads: 1,
             skips: false,
         }
