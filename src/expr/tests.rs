@@ -91,7 +91,9 @@ fn agree_with_cpython(half: usize) {
         .unwrap();
     let scope = Arc::new(scope);
     let roomy = |bounds: Bounds| match bounds.loosest() {
-        Bounds::List { items, .. } => Bounds::List { shortest: 0, longest: 300, items },
+        Bounds::List { items, order, .. } => {
+            Bounds::List { shortest: 0, longest: 300, items, order }
+        }
         loosest => loosest,
     };
     for line in cases.lines().skip(half).step_by(2) {

@@ -168,7 +168,7 @@ impl Compiler<'_> {
     }
 
     /// `yes` if the truth `condition` is 1, and otherwise `no`, with no branch.
-    pub(super) fn select(&mut self, condition: Int, yes: Int, no: Int) -> Int {
+    pub(in crate::expr) fn select(&mut self, condition: Int, yes: Int, no: Int) -> Int {
         if let Some(truth) = condition.constant().or((yes == no).then_some(1)) {
             return if truth == 0 { no } else { yes };
         }

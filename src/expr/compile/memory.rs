@@ -81,6 +81,12 @@ fn stride(item: &Shape) -> usize {
 }
 
 impl Compiler<'_> {
+    /// The address of a table, which lives as long as the code does.
+    pub(in crate::expr) fn table(&mut self, words: &Arc<[i64]>) -> Int {
+        self.pool.push(words.clone());
+        Int::of(words.as_ptr().expose_provenance())
+    }
+
     /// `value` in a form that a variable can keep.
     pub(in crate::expr) fn keep(&mut self, value: &Val) -> Flow<Val> {
         let mut all = |items: &[Val]| items.iter().map(|item| self.keep(item)).collect::<Flow<_>>();

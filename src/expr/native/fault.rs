@@ -17,11 +17,21 @@ pub(in crate::expr) enum Fault {
     Said(String),
     /// The output needs a larger buffer.
     Full,
-    /// The operand does not fit this variable's packing, as a value or as a length.
+    /// Something about this variable does not fit its packing.
     Outgrown {
         variable: usize,
-        length: bool,
+        misfit: Misfit,
     },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Misfit {
+    /// The operand, as the value or as a member or item.
+    Value,
+    /// The operand, as the length.
+    Length,
+    /// The order of the items.
+    Order,
 }
 
 /// A fault that has happened.

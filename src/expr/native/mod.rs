@@ -20,7 +20,7 @@ use cranelift_codegen::settings::{self, Configurable, Flags};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::Module;
 pub(crate) use fault::Failure;
-pub(super) use fault::Fault;
+pub(super) use fault::{Fault, Misfit};
 
 use super::syntax::Span;
 use crate::base::{Error, Result};

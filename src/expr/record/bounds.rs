@@ -2,6 +2,7 @@
 
 use crate::base::{Error, ErrorKind, Result, grouped};
 use crate::expr::Value;
+use crate::expr::native::Misfit;
 
 /// The longest list in a record.
 const LONGEST: usize = 1 << 16;
@@ -18,7 +19,15 @@ pub(crate) enum Bounds {
         shortest: usize,
         longest: usize,
         items: Range,
+        order: Order,
     },
+}
+
+/// The orders in which a list has always been.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Order {
+    pub(super) descending: bool,
+    pub(super) ascending: bool,
 }
 
 /// A bound past `magnitude` by a third of its bits, so that 64 bits are reached in a few steps.
@@ -38,7 +47,12 @@ impl Bounds {
             Value::Integer(_) => Self::Integer((0, 1)),
             Value::Set(_) => Self::Set(members.max(1)),
             Value::List(items) if items.iter().all(|item| matches!(item, Value::Integer(_))) => {
-                Self::List { shortest: items.len(), longest: items.len(), items: (0, 1) }
+                Self::List {
+                    shortest: items.len(),
+                    longest: items.len(),
+                    items: (0, 1),
+                    order: Order { descending: true, ascending: true },
+                }
             }
             _ => return None,
         };
@@ -54,17 +68,24 @@ impl Bounds {
             (Self::Set(below), Value::Set(members)) => Self::Set(
                 members.iter().next_back().map_or(below, |last| below.max(u32::from(last) + 1)),
             ),
-            (Self::List { shortest, longest, items }, Value::List(values)) => Self::List {
-                shortest: shortest.min(values.len()),
-                longest: longest.max(values.len()),
-                items: values.iter().flat_map(|it| it.clone().integer()).fold(items, including),
-            },
+            (Self::List { shortest, longest, items, order }, Value::List(_)) => {
+                let values = value.clone().integers().unwrap_or_default();
+                Self::List {
+                    shortest: shortest.min(values.len()),
+                    longest: longest.max(values.len()),
+                    items: values.iter().copied().fold(items, including),
+                    order: Order {
+                        descending: order.descending && values.is_sorted_by(|a, b| a >= b),
+                        ascending: order.ascending && values.is_sorted(),
+                    },
+                }
+            }
             _ => self,
         }
     }
 
-    /// Generous bounds that hold these and `operand`: a value, or else a list's `length`.
-    pub(crate) fn widened(self, operand: i64, length: bool) -> Self {
+    /// Generous bounds that hold these and what did not fit them.
+    pub(crate) fn widened(self, operand: i64, misfit: Misfit) -> Self {
         let far = if operand < 0 { !beyond(!operand) } else { beyond(operand) };
         let size = usize::try_from(operand).unwrap_or(0);
         match self {
@@ -72,16 +93,22 @@ impl Bounds {
             Self::Set(below) => Self::Set(
                 u32::try_from(operand + 1).unwrap_or(0).max(2 * below).next_multiple_of(8).min(256),
             ),
-            Self::List { longest, items, .. } if length => {
-                let longest = if size > longest {
-                    (2 * longest).clamp(4, LONGEST).max(size)
-                } else {
-                    longest
-                };
-                Self::List { shortest: 0, longest, items }
-            }
-            Self::List { shortest, longest, items } => {
-                Self::List { shortest, longest, items: including(items, far) }
+            Self::List { mut shortest, mut longest, mut items, mut order } => {
+                match misfit {
+                    Misfit::Value => items = including(items, far),
+                    Misfit::Length if size > longest => {
+                        (shortest, longest) = (0, (2 * longest).clamp(4, LONGEST).max(size))
+                    }
+                    Misfit::Length => shortest = 0,
+                    // A layout relies on descending order if it can.
+                    Misfit::Order => {
+                        order = Order {
+                            descending: false,
+                            ascending: order.ascending && order.descending,
+                        }
+                    }
+                }
+                Self::List { shortest, longest, items, order }
             }
         }
     }
@@ -91,9 +118,12 @@ impl Bounds {
         match self {
             Self::Integer(_) => Self::Integer((i64::MIN, i64::MAX)),
             Self::Set(_) => Self::Set(256),
-            Self::List { .. } => {
-                Self::List { shortest: 0, longest: LONGEST, items: (i64::MIN, i64::MAX) }
-            }
+            Self::List { .. } => Self::List {
+                shortest: 0,
+                longest: LONGEST,
+                items: (i64::MIN, i64::MAX),
+                order: Order::default(),
+            },
         }
     }
 

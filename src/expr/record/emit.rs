@@ -40,7 +40,7 @@ pub(super) fn rewriting(
     sink: Sink,
     strict: bool,
 ) -> Result<Draft> {
-    let (unroll, outer) = if sink == Sink::Described { (32, 1) } else { (512, 16) };
+    let (unroll, outer) = if sink == Sink::Described { (32, 1) } else { (640, 24) };
     let options = Options { unroll, fuel: FUEL, strict };
     let body = |compiler: &mut Compiler<'_>| {
         let scan = [Port::Entries, Port::Marks, Port::MarkCount].map(|port| compiler.port(port));

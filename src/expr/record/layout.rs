@@ -3,15 +3,17 @@
 //! A small record is one number in mixed radix, which serves as an index. Any other is bit fields.
 
 use super::bounds::{Bounds, Range};
+use super::sorted::{self, Sorted};
 use crate::base::Result;
 use crate::expr::{Members, Value};
 
 /// A list of more items than this is packed by a loop, even if its length never changes.
 const LONGEST_FIXED: usize = 32;
 
-/// Records are numbered if there are at most so many. Play on a few integers tends to reach most of
-/// the records that it could, so for those the array may be much larger.
+/// Records are numbered if there are at most so many. Play on sorted lists or on a few integers
+/// tends to reach most of the records that it could, so for those the array may be much larger.
 const MOST_NUMBERED: u128 = 1 << 24;
+const MOST_NUMBERED_SORTED: u128 = 1 << 28;
 const MOST_NUMBERED_INTEGERS: u128 = 1 << 30;
 
 /// One digit of a word.
@@ -31,6 +33,7 @@ pub(super) enum Field {
     /// Each word that can have members, with those members.
     Set(Vec<(Lane, u64)>),
     Fixed(Vec<Lane>),
+    Sorted(Sorted),
     Counted(Counted),
 }
 
@@ -57,9 +60,17 @@ fn size((low, high): Range) -> u128 {
     u128::from(high.abs_diff(low)) + 1
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Scheme {
+    Numbered,
+    /// Numbered, with sorted lists counted as such.
+    Ranked,
+    BitFields,
+}
+
 /// Deals out lanes in order.
 struct Dealer {
-    numbered: bool,
+    scheme: Scheme,
     word: usize,
     stride: u128,
 }
@@ -70,18 +81,14 @@ struct Dealer {
 )]
 impl Dealer {
     fn lane(&mut self, range: Range) -> Lane {
-        let size = size(range);
+        let (size, numbered) = (size(range), self.scheme != Scheme::BitFields);
         // A large stride that is a power of two would send a whole column to one set of the cache.
-        let radix =
-            if self.numbered { size | u128::from(size >= 64) } else { size.next_power_of_two() };
+        let radix = if numbered { size | u128::from(size >= 64) } else { size.next_power_of_two() };
         if self.stride.saturating_mul(radix) > 1 << 64 {
             (self.word, self.stride) = (self.word + 1, 1);
         }
-        let high = if self.numbered {
-            range.1
-        } else {
-            range.0.saturating_add_unsigned((radix - 1) as u64)
-        };
+        let high =
+            if numbered { range.1 } else { range.0.saturating_add_unsigned((radix - 1) as u64) };
         let lane = Lane {
             word: self.word,
             stride: self.stride as u64,
@@ -104,10 +111,19 @@ impl Dealer {
                 };
                 Field::Set((0..below).step_by(64).map(word).collect())
             }
-            Bounds::List { shortest, longest, items }
+            Bounds::List { shortest, longest, items, order }
                 if shortest == longest && longest <= LONGEST_FIXED =>
             {
-                Field::Fixed((0..longest).map(|_| self.lane(items)).collect())
+                let is_ranked = self.scheme == Scheme::Ranked
+                    && longest > 1
+                    && (order.descending || order.ascending);
+                match sorted::count(longest, size(items)).filter(|_| is_ranked) {
+                    Some(count) => {
+                        let lane = self.lane((0, i64::from(count) - 1));
+                        Field::Sorted(Sorted::new(lane, longest, items, order.descending))
+                    }
+                    None => Field::Fixed((0..longest).map(|_| self.lane(items)).collect()),
+                }
             }
             Bounds::List { longest, items, .. } => {
                 let length = Lane {
@@ -131,33 +147,52 @@ impl Dealer {
 impl Layout {
     pub(crate) fn new(bounds: Vec<Bounds>) -> Result<Self> {
         bounds.iter().try_for_each(|it| it.check_size())?;
-        let deal = |numbered| {
-            let mut dealer = Dealer { numbered, word: 0, stride: 1 };
+        let deal = |scheme| {
+            let mut dealer = Dealer { scheme, word: 0, stride: 1 };
             let fields: Vec<Field> = bounds.iter().map(|&it| dealer.field(it)).collect();
             (fields, dealer)
         };
         let few_integers =
             bounds.len() <= 3 && bounds.iter().all(|it| matches!(it, Bounds::Integer(_)));
-        let most = if few_integers { MOST_NUMBERED_INTEGERS } else { MOST_NUMBERED };
-        let (fields, dealer) = deal(true);
-        let counted = fields.iter().any(|field| matches!(field, Field::Counted(_)));
-        if dealer.word == 0 && dealer.stride <= most && !counted {
-            return Ok(Self { words: 1, count: dealer.stride.try_into().ok(), fields, bounds });
+        for scheme in [Scheme::Numbered, Scheme::Ranked] {
+            let (fields, dealer) = deal(scheme);
+            let most = match &fields[..] {
+                [Field::Sorted(_)] => MOST_NUMBERED_SORTED,
+                _ if few_integers => MOST_NUMBERED_INTEGERS,
+                _ => MOST_NUMBERED,
+            };
+            let counted = fields.iter().any(|field| matches!(field, Field::Counted(_)));
+            if dealer.word == 0 && dealer.stride <= most && !counted {
+                return Ok(Self { words: 1, count: dealer.stride.try_into().ok(), fields, bounds });
+            }
         }
-        let (fields, dealer) = deal(false);
+        let (fields, dealer) = deal(Scheme::BitFields);
         Ok(Self { words: dealer.word + 1, count: None, fields, bounds })
     }
 
-    /// Reads the `nth` digit of a numbered record, counting from the highest and round again.
-    pub(crate) fn digit(&self, nth: usize) -> impl Fn(u64) -> u64 {
-        let lanes = self.fields.iter().flat_map(|field| match field {
-            Field::Integer(lane) => vec![*lane],
-            Field::Set(lanes) => lanes.iter().map(|it| it.0).collect(),
-            Field::Fixed(lanes) => lanes.clone(),
-            Field::Counted(_) => Vec::new(),
-        });
-        let lane = lanes.rev().cycle().nth(nth);
-        move |word| lane.map_or(0, |lane| lane.read(word))
+    /// One of the integers in a numbered record. The 0th weighs most in the number and the 1st
+    /// least; the others lie between, and then come round again.
+    pub(crate) fn coordinate(&self, nth: usize, word: u64) -> u64 {
+        let count: usize = self.fields.iter().map(Field::coordinates).sum();
+        let Some(mut at) = (nth + count).checked_sub(1).and_then(|it| it.checked_rem(count)) else {
+            return 0;
+        };
+        for field in &self.fields {
+            match field {
+                _ if at >= field.coordinates() => at -= field.coordinates(),
+                Field::Integer(lane) => return lane.read(word),
+                Field::Set(lanes) => return lanes[at].0.read(word),
+                Field::Fixed(lanes) => return lanes[at].read(word),
+                Field::Sorted(sorted) => {
+                    return sorted
+                        .values(sorted.lane.read(word))
+                        .nth(sorted.len() - 1 - at)
+                        .unwrap_or(0);
+                }
+                Field::Counted(_) => {}
+            }
+        }
+        0
     }
 
     /// The record of these values, unless one is out of bounds.
@@ -184,6 +219,9 @@ impl Layout {
                 (Field::Fixed(lanes), Value::List(items)) if lanes.len() == items.len() => {
                     lanes.iter().zip(items).try_for_each(|(&lane, item)| put(lane, item))?;
                 }
+                (Field::Sorted(sorted), _) => {
+                    put(sorted.lane, &Value::Integer(sorted.rank(value.clone().integers().ok()?)?))?
+                }
                 (Field::Counted(list), Value::List(items)) => {
                     put(list.length, &Value::Integer(items.len().try_into().ok()?))?;
                     (0..).zip(items).try_for_each(|(at, item)| put(list.lane(at), item))?;
@@ -204,6 +242,7 @@ impl Layout {
                 lanes.get(at).map_or(0, |it| digit(it.0))
             }))),
             Field::Fixed(lanes) => Value::list_of(lanes.iter().copied().map(get)),
+            Field::Sorted(sorted) => Value::list_of(sorted.unrank(digit(sorted.lane))),
             Field::Counted(list) => Value::list_of(
                 (0..)
                     .take_while(|&at| u64::from(at) < digit(list.length))
@@ -211,6 +250,18 @@ impl Layout {
             ),
         };
         self.fields.iter().map(value).collect()
+    }
+}
+
+impl Field {
+    fn coordinates(&self) -> usize {
+        match self {
+            Self::Integer(_) => 1,
+            Self::Set(lanes) => lanes.len(),
+            Self::Fixed(lanes) => lanes.len(),
+            Self::Sorted(sorted) => sorted.len(),
+            Self::Counted(_) => 0,
+        }
     }
 }
 

@@ -156,10 +156,10 @@ impl Machine {
         match output.failure {
             None => Ok(output),
             Some(Failure {
-                fault: native::Fault::Outgrown { variable, length }, operand, ..
+                fault: native::Fault::Outgrown { variable, misfit }, operand, ..
             }) => {
                 let mut bounds = self.variables.layout.bounds.clone();
-                bounds[variable] = bounds[variable].widened(operand, length);
+                bounds[variable] = bounds[variable].widened(operand, misfit);
                 Err(Fault::Outgrown(bounds))
             }
             Some(failure) => {

@@ -5,6 +5,7 @@ mod emit;
 mod layout;
 mod machine;
 mod pack;
+mod sorted;
 
 use std::sync::Arc;
 

@@ -2,15 +2,18 @@
 
 use super::layout::{Counted, Field, Lane, Layout};
 use crate::expr::compile::{Compiler, Flow, Int, Shape, Val, Word};
-use crate::expr::native::{Fault, Port};
+use crate::expr::native::{Fault, Misfit, Port};
 
 /// How many words of the old record are kept at hand.
 const MOST_HELD: usize = 4;
 
 /// The record that a routine is run on.
+#[derive(Default)]
 pub(super) struct Record {
     words: Vec<Int>,
     pub(super) values: Vec<Val>,
+    /// For each variable that is a sorted list, its items with their weights.
+    weighed: Vec<Vec<(Int, Int)>>,
 }
 
 fn known(bits: u64) -> Int {
@@ -18,32 +21,38 @@ fn known(bits: u64) -> Int {
 }
 
 impl Compiler<'_> {
-    /// The values of the record that the routine is run on.
+    /// The record that the routine is run on.
     pub(super) fn unpack_record(&mut self, layout: &Layout) -> Flow<Record> {
-        let record = self.port(Port::Input);
-        let mut values = Vec::new();
+        let (input, mut record) = (self.port(Port::Input), Record::default());
         for field in &layout.fields {
-            values.push(match field {
-                Field::Integer(lane) => self.unpack_lane(record, *lane).into(),
+            let mut weighed = Vec::new();
+            let value = match field {
+                Field::Integer(lane) => self.unpack_lane(input, *lane).into(),
                 Field::Set(lanes) => {
                     let mut set = [Word::known(0); 4];
                     for (word, &(lane, may)) in set.iter_mut().zip(lanes) {
-                        // Masked, so that what the compiler assumes holds for any input.
-                        let digit = self.digit(record, lane);
-                        *word = Word::new(self.and(digit, known(may)), may);
+                        *word = Word::new(self.digit(input, lane), may);
                     }
                     set.into()
                 }
                 Field::Fixed(lanes) => Val::Fixed(
-                    lanes.iter().map(|&lane| self.unpack_lane(record, lane).into()).collect(),
+                    lanes.iter().map(|&lane| self.unpack_lane(input, lane).into()).collect(),
                 ),
-                Field::Counted(counted) => self.unpack_list(record, counted)?,
-            });
+                Field::Sorted(sorted) => {
+                    let rank = self.digit(input, sorted.lane);
+                    weighed = self.unrank(sorted, rank);
+                    Val::Fixed(weighed.iter().map(|&(item, _)| item.into()).collect())
+                }
+                Field::Counted(counted) => self.unpack_list(input, counted)?,
+            };
+            // Cranelift would otherwise put off unpacking until the loops that use the value.
+            self.pin(&value);
+            record.values.push(value);
+            record.weighed.push(weighed);
         }
-        // Cranelift would otherwise put off unpacking until the loops that use the values.
-        values.iter().for_each(|value| self.pin(value));
-        let words = (0..layout.words.min(MOST_HELD)).map(|word| self.load(record, word)).collect();
-        Ok(Record { words, values })
+        record.words =
+            (0..layout.words.min(MOST_HELD)).map(|word| self.load(input, word)).collect();
+        Ok(record)
     }
 
     fn digit(&mut self, record: Int, lane: Lane) -> Int {
@@ -81,42 +90,66 @@ impl Compiler<'_> {
         ))
     }
 
-    /// Each lane of the record of `values`, with its digit. Counted lists give only their lengths.
-    fn digits(&mut self, layout: &Layout, values: &[Val]) -> Flow<Vec<(Lane, Int)>> {
+    /// The terms of the record of `values`, each with its lane. Counted lists give only their lengths.
+    fn digits(&mut self, layout: &Layout, old: &Record, values: &[Val]) -> Flow<Vec<(Lane, Int)>> {
         let mut digits = Vec::new();
         for (variable, (field, value)) in layout.fields.iter().zip(values).enumerate() {
-            let outgrown = |length| Fault::Outgrown { variable, length };
+            let outgrown = |misfit| Fault::Outgrown { variable, misfit };
             match field {
-                Field::Integer(lane) => digits.push((
-                    *lane,
-                    self.int(value).and_then(|it| self.above(it, lane.range, outgrown(false)))?,
-                )),
+                Field::Integer(lane) => {
+                    let int = self.int(value)?;
+                    digits.push((*lane, self.above(int, lane.range, outgrown(Misfit::Value))?));
+                }
                 Field::Set(lanes) => {
                     for (at, word) in self.as_set(value)?.into_iter().enumerate() {
                         let may = lanes.get(at).map_or(0, |&(_, may)| may);
                         let strays = Word::new(self.and(word.bits, known(!may)), word.may & !may);
                         let (none, stray) =
                             (self.not(strays.bits), self.greatest_in(strays, 64 * at));
-                        self.check(none, outgrown(false), stray)?;
+                        self.check(none, outgrown(Misfit::Value), stray)?;
                         digits.extend(lanes.get(at).map(|&(lane, _)| (lane, word.bits)));
                     }
                 }
                 Field::Fixed(lanes) => {
-                    let (length, wanted) =
-                        (self.list_length(value)?, Int::of(lanes.len()).constant().unwrap_or(0));
-                    self.narrow(length, (wanted, wanted), outgrown(true))?;
-                    for (at, lane) in lanes.iter().enumerate() {
-                        let item = self.element(value, Int::of(at)).and_then(|it| self.int(&it))?;
-                        digits.push((*lane, self.above(item, lane.range, outgrown(false))?));
+                    for (lane, item) in lanes.iter().zip(self.exactly(
+                        value,
+                        lanes.len(),
+                        outgrown(Misfit::Length),
+                    )?) {
+                        digits
+                            .push((*lane, self.above(item, lane.range, outgrown(Misfit::Value))?));
                     }
+                }
+                Field::Sorted(sorted) => {
+                    let items =
+                        self.exactly(value, sorted.len(), outgrown(Misfit::Length))?.into_iter();
+                    let items = items
+                        .map(|it| self.narrow(it, sorted.items, outgrown(Misfit::Value)))
+                        .collect::<Flow<_>>()?;
+                    let weights = self.weigh(
+                        sorted,
+                        items,
+                        &old.weighed[variable],
+                        &outgrown(Misfit::Order),
+                    )?;
+                    digits.extend(weights.into_iter().map(|weight| (sorted.lane, weight)));
                 }
                 Field::Counted(Counted { length: lane, .. }) => {
                     let length = self.list_length(value)?;
-                    digits.push((*lane, self.above(length, lane.range, outgrown(true))?));
+                    digits.push((*lane, self.above(length, lane.range, outgrown(Misfit::Length))?));
                 }
             }
         }
         Ok(digits)
+    }
+
+    /// The items of a list that must have `count` of them.
+    fn exactly(&mut self, list: &Val, count: usize, fault: Fault) -> Flow<Vec<Int>> {
+        let (length, wanted) = (self.list_length(list)?, Int::of(count).constant().unwrap_or(0));
+        self.narrow(length, (wanted, wanted), fault)?;
+        (0..count)
+            .map(|at| self.element(list, Int::of(at)).and_then(|item| self.int(&item)))
+            .collect()
     }
 
     /// The words of the record of `values`, without the items of counted lists. Where that is less
@@ -127,7 +160,11 @@ impl Compiler<'_> {
         old: &Record,
         values: &[Val],
     ) -> Flow<Vec<(usize, Int)>> {
-        let lanes = self.digits(layout, values)?.into_iter().zip(self.digits(layout, &old.values)?);
+        let lanes = self.digits(layout, old, values)?.into_iter().zip(self.digits(
+            layout,
+            old,
+            &old.values,
+        )?);
         let lanes: Vec<(Lane, Int, Int)> =
             lanes.map(|((lane, new), (_, old))| (lane, new, old)).collect();
         let has_lists = layout.fields.iter().any(|field| matches!(field, Field::Counted(_)));
@@ -186,7 +223,7 @@ impl Compiler<'_> {
                     let digit = this.above(
                         item,
                         counted.range,
-                        Fault::Outgrown { variable, length: false },
+                        Fault::Outgrown { variable, misfit: Misfit::Value },
                     )?;
                     let (address, shift) = this.slot_of(record, counted, at)?;
                     let (word, placed) =

@@ -203,9 +203,10 @@ impl<K: Key> Game for CustomGame<'_, K> {
         // the bottom, and later scans find all of their options in it. Each thread measures along
         // another variable first, and so fills it from another side.
         if moves.len() > 1 {
-            let (from, along) = (position.words()[0], self.layout.digit(scan.thread));
-            let distances =
-                |&to: &u64| Reverse((along(to).abs_diff(along(from)), to.abs_diff(from)));
+            let (from, along) =
+                (position.words()[0], |word| self.layout.coordinate(scan.thread, word));
+            let here = along(from);
+            let distances = |&to: &u64| Reverse((along(to).abs_diff(here), to.abs_diff(from)));
             moves
                 .options_and_effects()
                 .0
