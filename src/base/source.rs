@@ -128,7 +128,7 @@ pub(crate) fn composed(text: &str) -> Cow<'_, str> {
 
 fn unreadable(name: &str, error: &std::io::Error) -> Error {
     Error::input(format!("cannot read `{name}`: {error}"))
-        .help("check the path; a file named in a definition is found relative to that definition")
+        .help("a path in a definition starts at its folder, and any other at the working directory")
 }
 
 fn too_large(name: &str) -> Error {

@@ -22,8 +22,12 @@ impl Arguments {
         let reports = games.iter().map(|game| study::check(game, budget));
         let reports = reports.collect::<Result<Vec<_>>>()?;
         let ok = reports.iter().all(|report| report.ok);
-        let text: String = reports.iter().map(ToString::to_string).collect();
-        let output = Output::either(&serde_json::json!({"ok": ok, "games": reports}), text, json);
+        let data = serde_json::json!({"ok": ok, "games": reports});
+        let output = Output::either(
+            data,
+            move |_, out| reports.iter().try_for_each(|it| write!(out, "{it}")),
+            json,
+        );
         Ok(output.with_status(if ok { 0 } else { EXCEPTION_FOUND }))
     }
 }

@@ -6,5 +6,5 @@ use super::Output;
 
 pub(super) fn run(json: bool, budget: &Budget) -> Result<Output> {
     let report = study::judge(Source::read("<stdin>", std::io::stdin().lock(), budget)?, budget)?;
-    Ok(Output::either(&report, format_args!("{}\n", report.winner), json))
+    Ok(Output::either(report, |report, out| writeln!(out, "{}", report.winner), json))
 }

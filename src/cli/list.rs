@@ -5,5 +5,5 @@ use bouton::{Result, study};
 use super::Output;
 
 pub(super) fn run(json: bool) -> Result<Output> {
-    Ok(Output::of(&study::list()?, json))
+    Ok(Output::of(study::list()?, json))
 }

@@ -33,7 +33,7 @@ impl Arguments {
         let Self { games, rounds, play, next, decide, setup } = self;
         let rules = Match { rounds, first: setup.first, next, decide };
         let games = setup.load_all(&games, budget)?;
-        Ok(Output::of(&study::play_match(&games, &setup.at, &play, rules, budget)?, json))
+        Ok(Output::of(study::play_match(&games, &setup.at, &play, rules, budget)?, json))
     }
 }
 

@@ -37,7 +37,11 @@ impl Arguments {
             let _ = fs::remove_file(&self.file);
             Error::new(ErrorKind::Limit, format!("cannot write `{name}`: {error}"))
         })?;
-        let message = format!("Wrote {name}. Edit it, then run `bouton solve {name}`.\n");
-        Ok(Output::either(&serde_json::json!({"file": name, "from": from}), message, json))
+        let data = serde_json::json!({"file": name, "from": from});
+        Ok(Output::either(
+            data,
+            move |_, out| writeln!(out, "Wrote {name}. Edit it, then run `bouton solve {name}`."),
+            json,
+        ))
     }
 }

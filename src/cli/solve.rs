@@ -28,6 +28,6 @@ impl Arguments {
         let play = self.play.first().copied().filter(|one| self.play.iter().all(|it| it == one));
         let question =
             Question { at: self.setup.at, first: self.setup.first, play, moves: self.moves };
-        Ok(Output::of(&study::solve(&game, &question, budget)?, json))
+        Ok(Output::of(study::solve(&game, &question, budget)?, json))
     }
 }

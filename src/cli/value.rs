@@ -18,6 +18,6 @@ pub(super) struct Arguments {
 impl Arguments {
     pub(super) fn run(self, json: bool, budget: &Budget) -> Result<Output> {
         let game = self.setup.load(self.game, budget)?;
-        Ok(Output::of(&study::value(&game, &self.setup.at, budget)?, json))
+        Ok(Output::of(study::value(&game, &self.setup.at, budget)?, json))
     }
 }

@@ -114,8 +114,8 @@ pub trait Game: Sync {
 
     /// Does the work of [`moves`](Self::moves) for a search, and says whether it did.
     ///
-    /// Each option goes to [`Scan::note`], and only those that it declines are listed, in the order
-    /// best for the search. Every move must be an ordinary one to a canonical position.
+    /// Each option goes to [`Scan::note`], and only those that it declines are listed. Every move
+    /// must be an ordinary one to a canonical position.
     fn scan(
         &self,
         position: &Self::Position,
@@ -124,6 +124,17 @@ pub trait Game: Sync {
         moves: &mut Moves<Self::Position>,
     ) -> Result<bool> {
         Ok(false)
+    }
+
+    /// Sorts the unsolved options of a position into the order in which to search them.
+    ///
+    /// `thread` counts from 0. Threads that take different orders get in each other's way less.
+    fn order(
+        &self,
+        position: &Self::Position,
+        options: &mut [Move<Self::Position>],
+        thread: usize,
+    ) {
     }
 
     /// The Grundy value, where theory gives it without a search.

@@ -99,6 +99,19 @@ impl<P> Moves<P> {
         self.push(to)
     }
 
+    /// Adds a move to each of `options`, with as many `effects`.
+    #[inline]
+    pub(crate) fn extend_with(
+        &mut self,
+        options: impl Iterator<Item = P>,
+        effects: impl Iterator<Item = Effect>,
+    ) -> Result<()> {
+        self.effects.resize(self.options.len(), Effect::default());
+        self.extend(options)?;
+        self.effects.extend(effects);
+        Ok(())
+    }
+
     /// How many moves are listed.
     pub fn len(&self) -> usize {
         self.options.len()

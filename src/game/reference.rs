@@ -56,6 +56,11 @@ impl<G: Game + ?Sized> Game for &G {
         G::scan(self, from, mover, scan, to)
     }
 
+    #[inline]
+    fn order(&self, position: &G::Position, options: &mut [Move<G::Position>], thread: usize) {
+        G::order(self, position, options, thread);
+    }
+
     fn grundy(&self, position: &G::Position, budget: &Budget) -> Result<Option<u64>> {
         G::grundy(self, position, budget)
     }

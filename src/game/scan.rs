@@ -13,16 +13,14 @@ pub(crate) const FIRST_CODE: u32 = 2;
 pub struct Scan<'a> {
     pub(crate) entries: &'a [AtomicU32],
     pub(crate) marks: &'a mut [u8],
-    /// Which thread is asking, from 0. Threads that list options in different orders meet less.
-    pub thread: usize,
 }
 
 impl<'a> Scan<'a> {
-    pub(crate) fn new(entries: &'a [AtomicU32], marks: &'a mut [u8], thread: usize) -> Self {
+    pub(crate) fn new(entries: &'a [AtomicU32], marks: &'a mut [u8]) -> Self {
         if !marks.is_empty() {
             marks.fill(0);
         }
-        Self { entries, marks, thread }
+        Self { entries, marks }
     }
 
     /// Notes the option with this [index](super::Game::index), and says whether that was all that

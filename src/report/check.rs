@@ -11,7 +11,9 @@ impl Display for CheckReport {
         let words = self.words.map_or(String::new(), |words| format!(", {words}"));
         let verdict = if self.ok { "ok" } else { "FAILED" };
         writeln!(f, "{} ({}{words}): {verdict}", inert(&self.game), self.kind)?;
-        if let Some(coverage) = self.coverage {
+        if self.coverage.is_some_and(|coverage| coverage.positions == 0) {
+            writeln!(f, "  the rules were not tested: the start has too many moves")?;
+        } else if let Some(coverage) = self.coverage {
             let positions = count(coverage.positions, "position");
             let extent = if coverage.complete { "the whole game" } else { "a sample" };
             writeln!(f, "  the rules are consistent on {positions} with a mover, {extent}")?;

@@ -25,12 +25,16 @@ pub(super) fn position(text: &str) -> String {
     if text.is_empty() { "the empty string".to_owned() } else { inert(text) }
 }
 
-/// Rows in aligned columns, indented by two.
-pub(super) fn table(f: &mut Formatter<'_>, rows: &[Vec<String>]) -> fmt::Result {
-    let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
-    let width =
-        |column| rows.iter().filter_map(|row| row.get(column)).map(|it: &String| it.width()).max();
-    let widths: Vec<usize> = (0..columns).filter_map(width).collect();
+/// Rows in aligned columns, indented by two. They are made twice, so that none need be held.
+pub(super) fn table(
+    f: &mut Formatter<'_>,
+    rows: impl Iterator<Item = Vec<String>> + Clone,
+) -> fmt::Result {
+    let mut widths = Vec::new();
+    for row in rows.clone() {
+        widths.resize(widths.len().max(row.len()), 0);
+        widths.iter_mut().zip(&row).for_each(|(width, cell)| *width = cell.width().max(*width));
+    }
     for row in rows {
         let mut line = String::from("  ");
         for (cell, width) in row.iter().zip(&widths) {

@@ -8,7 +8,7 @@ use crate::study::{GameList, Listing};
 impl Display for GameList {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let header = ["game", "title", "kind", "parameters"].map(str::to_owned).to_vec();
-        table(f, &[header].into_iter().chain(self.games.iter().map(row)).collect::<Vec<_>>())?;
+        table(f, [header].into_iter().chain(self.games.iter().map(row)))?;
         writeln!(f, "\nTry `bouton solve nim`, or read one with `bouton new my.ron --from nim`.")
     }
 }

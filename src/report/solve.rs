@@ -27,13 +27,13 @@ impl Display for SolveReport {
             ),
         };
         writeln!(f, "{}\n\n{mover} {summary}.\n", self.subject)?;
-        table(f, &answers.iter().map(answer_row).collect::<Vec<_>>())?;
+        table(f, answers.iter().map(answer_row))?;
 
         if let Some(moves) = self.moves.as_ref().filter(|moves| !moves.is_empty()) {
             let plays = answers.iter().map(|(play, _)| play.to_string());
             let header = ["move".to_owned(), "to".to_owned()].into_iter().chain(plays).collect();
             writeln!(f, "\nEvery move, with its result for the player who makes it:\n")?;
-            table(f, &[header].into_iter().chain(moves.iter().map(move_row)).collect::<Vec<_>>())?;
+            table(f, [header].into_iter().chain(moves.iter().map(move_row)))?;
         }
         Ok(())
     }

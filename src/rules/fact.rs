@@ -36,9 +36,13 @@ impl Definition {
 
     /// Points an error at the position of `fact`.
     pub(crate) fn blame_position(&self, fact: &Fact, error: Error) -> Error {
-        match &self.game.known[fact.number].at {
+        let known = &self.game.known[fact.number];
+        match &known.at {
             Some(at) => self.written(at).blame(error),
-            None => error,
+            None => [&known.value, &known.margin]
+                .into_iter()
+                .flatten()
+                .fold(error, |error, it| self.written(it).blame(error)),
         }
     }
 
@@ -54,6 +58,14 @@ impl Definition {
             Some(position) => vec![position.string()?],
             None => Vec::new(),
         };
+        if known.normal.or(known.misere).is_none()
+            && known.margin.is_none()
+            && known.value.is_none()
+        {
+            let error = Error::input(format!("entry {} of `known` claims nothing", number + 1));
+            let error = error.help("add `normal`, `misere`, `margin` or `value`");
+            return Err(known.at.iter().fold(error, |error, at| self.written(at).blame(error)));
+        }
         let scope = variant.evaluate_params()?.1;
         let margin =
             known.margin.as_ref().map(|it| self.written(it).value_as(&scope, Value::integer));

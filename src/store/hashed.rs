@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicU32, AtomicUsize};
 use hashbrown::DefaultHashBuilder;
 
 use super::zeroed::{Zeroable, Zeroed};
-use super::{VACANT, Written};
+use super::{VACANT, Written, overwrite};
 use crate::base::{Budget, Result};
 
 /// Set in every hash.
@@ -105,6 +105,9 @@ impl<K: Clone + Eq + Hash> Hashed<K> {
         for offset in (0..size_of::<Bucket<K>>().min(192)).step_by(64) {
             prefetch(bucket.wrapping_byte_add(offset));
         }
+        if !size_of::<Bucket<K>>().is_multiple_of(64) {
+            prefetch(bucket.wrapping_byte_add(size_of::<Bucket<K>>().min(192) - 1));
+        }
         hash
     }
 
@@ -128,7 +131,7 @@ impl<K: Clone + Eq + Hash> Hashed<K> {
         VACANT
     }
 
-    pub(super) fn raise(&self, key: &K, hash: u64, entry: u32) -> Written {
+    pub(super) fn set(&self, key: &K, hash: u64, entry: u32) -> Written {
         assert_ne!(entry, VACANT);
         let mut at = home(hash, self.buckets.len());
         'probe: while let Some(bucket) = self.buckets.get(at) {
@@ -139,8 +142,7 @@ impl<K: Clone + Eq + Hash> Hashed<K> {
                     continue 'probe;
                 };
                 if held == key {
-                    bucket.entries[slot].fetch_max(entry, Release);
-                    return Written::InPlace;
+                    return overwrite(&bucket.entries[slot], entry);
                 }
             }
             let slot = taken(tags);
@@ -239,13 +241,14 @@ fn prefetch<T>(address: *const T) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::store::CLAIMED;
 
     #[test]
     fn threads_that_add_the_same_keys_add_each_once() {
         let mut table = Hashed::<String>::new();
         table.reserve(20_000, &Budget::default()).unwrap();
         let add_all = |entry: u32| {
-            let add = |key: &String| table.raise(key, table.prefetch(key), entry) == Written::Added;
+            let add = |key: &String| table.set(key, table.prefetch(key), entry) == Written::Added;
             table.count((0..20_000).map(|key| key.to_string()).filter(add).count());
         };
         std::thread::scope(|scope| {
@@ -255,6 +258,6 @@ mod tests {
 
         table.reserve(100_000, &Budget::default()).unwrap();
         let get = |key: u32| table.get(&key.to_string(), table.prefetch(&key.to_string()));
-        assert!((0..20_000).all(|key| get(key) == 4) && get(20_000) == VACANT);
+        assert!((0..20_000).all(|key| get(key) > CLAIMED) && get(20_000) == VACANT);
     }
 }

@@ -7,7 +7,7 @@ mod zeroed;
 
 use std::hash::Hash;
 use std::sync::atomic::AtomicU32;
-use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use hashed::Hashed;
 use zeroed::Zeroed;
@@ -16,6 +16,20 @@ use crate::base::{Budget, Result};
 
 /// The entry of a key that has none.
 pub(crate) const VACANT: u32 = 0;
+
+/// The one entry that never replaces another.
+pub(crate) const CLAIMED: u32 = 1;
+
+/// Only a claim needs an exchange, which costs many times what a store does.
+#[inline]
+fn overwrite(slot: &AtomicU32, entry: u32) -> Written {
+    if entry != CLAIMED {
+        slot.store(entry, Release);
+    } else if slot.load(Relaxed) == VACANT {
+        let _ = slot.compare_exchange(VACANT, CLAIMED, Relaxed, Relaxed);
+    }
+    Written::InPlace
+}
 
 /// Up to this length an array gets large pages, though it may use little of each.
 const SMALL_ARRAY: usize = 1 << 22;
@@ -75,14 +89,11 @@ impl<K: Clone + Eq + Hash> Memo<K> {
         }
     }
 
-    /// Raises the entry of `key` to `entry`.
+    /// Sets the entry of `key`.
     #[inline]
-    pub(crate) fn raise(&self, key: &K, address: Address, entry: u32) -> Written {
-        let Some(at) = address.index() else { return self.hashed.raise(key, address.0, entry) };
-        self.indexed.get(at).map_or(Written::NoRoom, |slot| {
-            slot.fetch_max(entry, Release);
-            Written::InPlace
-        })
+    pub(crate) fn set(&self, key: &K, address: Address, entry: u32) -> Written {
+        let Some(at) = address.index() else { return self.hashed.set(key, address.0, entry) };
+        self.indexed.get(at).map_or(Written::NoRoom, |slot| overwrite(slot, entry))
     }
 
     /// The entries of the keys that have an index.
@@ -137,7 +148,7 @@ impl<K: Clone + Eq + Hash> Memo<K> {
     ) -> Result<()> {
         let address = self.address(key, index);
         self.make_room(address, 1, budget)?;
-        self.count(usize::from(self.raise(key, address, entry) == Written::Added));
+        self.count(usize::from(self.set(key, address, entry) == Written::Added));
         Ok(())
     }
 }

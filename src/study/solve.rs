@@ -109,6 +109,7 @@ impl Task for Solve<'_> {
             for made in solver.moves(position, first)? {
                 let [normal, misere] = under_each(plays, |it| solver.outcome_of(&made, first, it))?;
                 let made = NamedMove::new(game, (position, first), &made);
+                self.budget.claim(made.name.len() + made.to.len())?;
                 self.budget.push(moves, MoveReport { made, normal, misere })?;
             }
         }

@@ -23,11 +23,16 @@ fn each_kind_of_slip_is_named_and_placed() {
         ("Heaps(start: [1], start: [2])", ":1:45", "given twice"),
         ("Heaps(start: [1], code: 0.77)", ":1:51", "double quotes"),
         ("Heaps(start: [1], code: \"0.7\", subtract: [1])", ":1:68", "both give the rule"),
-        ("Heaps(start: [\"n\"], code: \"0.7\")", ":1:40", "no parameter `n`"),
+        ("Heaps(start: [\"n\"], code: \"0.7\")", ":1:42", "no name `n`"),
         ("Heaps(start: [1.5], code: \"0.7\")", ":1:41", "integer"),
         ("Heaps(start: [-1], code: \"0.7\")", ":1:40", "`-1`"),
         ("Words(words: [\"a\" \"b\"])", ":1:", "comma"),
         ("Words(words:\u{a0}[])", ":1:39", "no-break space"),
+        (
+            "Graph(start: \"room\", edges: [(\"room1\", \"room2\")])",
+            ":1:40",
+            "did you mean `room1`?",
+        ),
         ("Words(words: [“a”])", ":1:41", "straight double quotes"),
         ("Words(words: [], only: \"\\w\")", ":1:", "raw string"),
         ("Words(words: [], completing: loses)", ":1:56", "did you mean `Loses`?"),
@@ -68,6 +73,11 @@ fn settings_replace_parameters_and_fields() {
     assert_says(grundy(&[("m", "5")]), &["no setting `m`", "`n`, `code`"]);
     assert_says(grundy(&[("n", "[5]")]), &["--set:1:3", "expected an integer"]);
     assert_says(bundled("nim", &[("heaps", "5")]), &["expected a list"]);
+    assert_says(bundled("nim", &[("heaps", "1,000")]), &["one number or several"]);
+    assert_eq!(
+        solve(&bundled("nim", &[("heaps", "3 1 2")]).unwrap(), &[]).unwrap().subject.position,
+        "1 2 3"
+    );
     assert_says(bundled("nimm", &[]), &["did you mean `nim`?"]);
 }
 
@@ -95,6 +105,7 @@ fn check_reports_false_claims_and_places_bad_ones() {
     assert!(!report.ok);
     assert_says(check("(at: \"x\", normal: Win)"), &[":2:14", "`x`"]);
     assert_says(check("(set: {\"m\": 1})"), &[":2:16", "no setting `m`"]);
+    assert_says(check("(at: \"1\")"), &[":2:14", "claims nothing"]);
     assert_says(check("(value: \"3\")"), &[":2:17", "not a nimber"]);
 }
 

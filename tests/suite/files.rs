@@ -11,7 +11,7 @@ use crate::support::{assert_says, seeded, solve};
 fn load_beside(rules: &str, name: &str, bytes: impl AsRef<[u8]>) -> Result<Loaded> {
     let (folder, budget) = (tempfile::tempdir().unwrap(), Budget::default());
     let definition =
-        format!("\u{feff}Game( // a comment\rname: \"Test\",\r\nrules: {rules}file: {name:?}))");
+        format!("\u{feff}Game( // a comment\rname: \"Test\",\r\nrules: {rules}{name:?}))");
     std::fs::write(folder.path().join(name), bytes).unwrap();
     std::fs::write(folder.path().join("game.ron"), definition).unwrap();
     Definition::open(folder.path().join("game.ron"), &budget)?.load(&budget)
@@ -34,11 +34,11 @@ impl Task for Edges {
 }
 
 fn words(bytes: impl AsRef<[u8]>) -> Result<String> {
-    load_beside("Words(", "list.txt", bytes)?.run(&[], Edges)
+    load_beside("Words(file: ", "list.txt", bytes)?.run(&[], Edges)
 }
 
 fn graph(name: &str, bytes: impl AsRef<[u8]>) -> Result<String> {
-    load_beside("Graph(start: \"a\", ", name, bytes)?.run(&[], Edges)
+    load_beside("Graph(start: \"a\", file: ", name, bytes)?.run(&[], Edges)
 }
 
 #[test]
@@ -67,7 +67,9 @@ fn ambiguous_word_lists_are_refused_with_their_place() {
     assert_says(words("the 120\nof 90\n"), &["list.txt:1:1", "more than one word"]);
     assert_says(words("ok\nb\x1bad"), &["list.txt:2:1", "control character"]);
     assert_says(words("\n\n"), &["no words"]);
-    let filtered = |text| load_beside("Words(only: \"[a-z]+\", ", "list.txt", text);
+    let filtered = |text| load_beside("Words(only: \"[a-z]+\", file: ", "list.txt", text);
+    assert_says(filtered("ABLE\nBAKER"), &["list.txt:1:1", "no word"]);
+    assert_says(filtered("word,count\nghost,4\nhost,"), &["more than one word"]);
     assert_says(filtered("the\t120\nof\t90"), &["more than one word"]);
     assert_eq!(solve(&filtered("2,4-d\nok").unwrap(), &[]).unwrap().moves.unwrap().len(), 1);
 }
@@ -80,17 +82,23 @@ fn untidy_edge_lists_give_the_clean_game() {
         "Source,Target\na, b\n,\n\"b\",\"c\",\n",
         "from;to;\ra;b;\rb c;;",
         "a -> b\nb | c",
+        "a->b\nb->c",
+        "a b\nb c\t# last, step",
+        ",from,to,note\n0,a,b,\n1,b,c,x\n",
         "id,Target,Source\n1,b,a\n2,c,b",
     ] {
         assert_eq!(graph("edges.csv", text).unwrap(), "a>b,b>c", "{text:?}");
     }
     assert_eq!(
-        graph("edges.txt", "a,far end\n\"far end\" \"x, \"\"y\"\"\"").unwrap(),
+        graph("edges.txt", "a,far end\n\"far end\",\"x, \"\"y\"\"\"").unwrap(),
         "a>far end,far end>x, \"y\""
     );
     assert_says(graph("edges.txt", "a b\nb c 0.5"), &["edges.txt:2:1", "found 3"]);
     assert_says(graph("edges.txt", "a b\nc"), &["edges.txt:2:1", "found 1"]);
     assert_says(graph("edges.txt", "a hall\nHall b"), &["edges.txt:2:1", "only in capitals"]);
+    for row in ["b c\t5", "b -> c, d", "b ->"] {
+        assert_says(graph("edges.txt", format!("a -> b\n{row}")), &["edges.txt:2:1", "two ends"]);
+    }
     assert_says(graph("edges.txt", "a \"b"), &["not closed"]);
     assert_says(graph("edges.txt", "x y"), &["game.ron:3:", "no vertex `a`"]);
 }
@@ -113,6 +121,23 @@ fn dot_is_read_as_graphviz_reads_it() {
     assert_says(graph("g.gv", "digraph { a -> }"), &["g.gv:1:16", "expected a name"]);
     assert_says(graph("g.gv", "digraph { a -> b"), &["ends too soon"]);
     assert_says(graph("g.gv", format!("digraph {}", "{".repeat(100_000))), &["nest deeper"]);
+}
+
+#[test]
+fn a_custom_game_reads_its_graph_from_any_kind_of_file() {
+    let ends = |name: &str, text: &str| {
+        let rules =
+            "Custom(start: \"ends = [v for edge in edges for v in edge]\", moves: [], graph: ";
+        Ok(solve(&load_beside(rules, name, text)?, &[])?.subject.position)
+    };
+    let paw = "ends = [0, 1, 0, 2, 1, 2, 2, 3]";
+    assert_eq!(ends("paw.g6", ">>graph6<<Cx\r\n").unwrap(), paw);
+    assert_eq!(ends("paw.dot", "graph { a -- {b c}; b -- c -- d }").unwrap(), paw);
+    assert_eq!(ends("paw.txt", "7,1\n1,200").unwrap(), "ends = [7, 1, 1, 200]");
+    assert_eq!(ends("paw.txt", "7,1\n1,300").unwrap(), "ends = [0, 1, 1, 2]");
+    assert_says(ends("paw.g6", "C"), &["paw.g6:1:1", "4 vertices"]);
+    assert_says(ends("paw.g6", "Cx\nCx"), &["paw.g6:2:1", "more than one"]);
+    assert_says(ends("paw.g6", "0 1"), &["not graph6"]);
 }
 
 proptest! {

@@ -3,6 +3,7 @@
 #[cfg(feature = "cli")]
 mod cli;
 mod conformance;
+mod custom;
 mod definitions;
 #[cfg(feature = "cli")]
 mod docs;

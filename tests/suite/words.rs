@@ -73,6 +73,7 @@ fn the_filter_sees_words_as_written() {
 fn positions_are_spelled_as_the_words_are_or_refused() {
     let trie = bundled("trie", &[]).unwrap();
     assert_eq!(solve(&trie, &["TE"]).unwrap().subject.position, "te");
+    assert!(solve(&load("Words(words: [\"ΟΔΟΣΤΡΩΜΑ\"])").unwrap(), &["ΟΔΟΣ"]).is_ok());
     assert_says(solve(&trie, &["tex"]), &["`tex` is not a prefix"]);
     assert_says(solve(&bundled("superghost", &[]).unwrap(), &["sh"]), &["`sh` is not a substring"]);
     assert_says(solve(&bundled("ghost", &[]).unwrap(), &["g", "h"]), &["plain"]);

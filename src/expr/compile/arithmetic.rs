@@ -36,7 +36,7 @@ impl Compiler<'_> {
         )
     }
 
-    pub(super) fn sub(&mut self, a: Int, b: Int) -> Flow<Int> {
+    pub(in crate::expr) fn sub(&mut self, a: Int, b: Int) -> Flow<Int> {
         self.checked(
             (a, b),
             |a, b| a - b,
@@ -45,7 +45,7 @@ impl Compiler<'_> {
         )
     }
 
-    pub(super) fn mul(&mut self, a: Int, b: Int) -> Flow<Int> {
+    pub(in crate::expr) fn mul(&mut self, a: Int, b: Int) -> Flow<Int> {
         self.checked(
             (a, b),
             |a, b| a * b,

@@ -1,8 +1,12 @@
 //! Expressions, for their value or for their truth.
 
 use super::iterate::Source;
+use super::val::LONGEST_FIXED;
 use super::{Compiler, Flow, Int, Label, Set, Val, sets};
 use crate::expr::syntax::{CmpOp, Collects, Expr, ExprKind, Operator, UnaryOp};
+
+/// The most parts in a value outside memory.
+const LARGEST_VALUE: usize = 1 << 14;
 
 impl Expr {
     /// What identifies it to [`Compiler::at`].
@@ -52,6 +56,10 @@ impl Compiler<'_> {
                 "this changes its list or set in place, and has no value",
                 "put it on a line of its own; `sorted` and `+` make new lists",
             )),
+            value if value.is_larger_than(&mut { LARGEST_VALUE }) => {
+                Err(this
+                    .refuse("this value's type is too large", "nest tuples and lists less deeply"))
+            }
             value => Ok(value),
         })
     }
@@ -87,7 +95,12 @@ impl Compiler<'_> {
                 |this| this.value(&parts[1]),
                 |this| this.value(&parts[2]),
             )?,
-            ExprKind::List(items) => self.values(items).and_then(|items| self.fixed(items))?,
+            ExprKind::List(items) => {
+                match self.values(items).and_then(|items| self.fixed(items))? {
+                    list if items.len() > LONGEST_FIXED => Val::List(self.in_memory(&list)?),
+                    list => list,
+                }
+            }
             ExprKind::Tuple(items) => Val::Tuple(self.values(items)?.into()),
             ExprKind::Set(members) => {
                 let add = |set: Set, member: &Expr| {

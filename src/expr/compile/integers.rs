@@ -177,7 +177,7 @@ impl Compiler<'_> {
             .within(yes.low.min(no.low), yes.high.max(no.high))
     }
 
-    pub(super) fn min(&mut self, a: Int, b: Int) -> Int {
+    pub(in crate::expr) fn min(&mut self, a: Int, b: Int) -> Int {
         if a.high <= b.low || b.high <= a.low {
             return if a.high <= b.low { a } else { b };
         }
@@ -185,7 +185,7 @@ impl Compiler<'_> {
             .within(a.low.min(b.low), a.high.min(b.high))
     }
 
-    pub(super) fn max(&mut self, a: Int, b: Int) -> Int {
+    pub(in crate::expr) fn max(&mut self, a: Int, b: Int) -> Int {
         if a.high <= b.low || b.high <= a.low {
             return if a.high <= b.low { b } else { a };
         }

@@ -229,6 +229,26 @@ impl<'c> Compiler<'c> {
         self.count((name, false), start, &|_| Ok(stop), body)
     }
 
+    /// Folds a word over the integers from `start` up to `stop`, of which there are few.
+    pub(in crate::expr) fn fold_up(
+        &mut self,
+        (start, stop): (Int, Int),
+        initial: Int,
+        step: &mut dyn FnMut(&mut Self, Int, Int) -> Flow<Int>,
+    ) -> Flow<Int> {
+        let folded = self.labelled(|this, done| {
+            this.repeat(0, &[start, initial], &mut |this, counters, _| {
+                let (at, finished) = (counters[0], this.compare(CmpOp::GtE, counters[0], stop));
+                this.jump_if((finished, true), done, counters[1].into())?;
+                let word =
+                    step(this, counters[1], at.within(start.low, stop.high.saturating_sub(1)))?;
+                Ok(vec![this.wrapping_add(at, Int::ONE), word])
+            })?;
+            Ok(initial.into())
+        })?;
+        self.int(&folded)
+    }
+
     fn count(
         &mut self,
         (name, prepaid): (usize, bool),

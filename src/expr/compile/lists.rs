@@ -103,21 +103,38 @@ impl Compiler<'_> {
         {
             return self.fixed([&items[..], &[item]].concat());
         }
-        let mut list = self.owned(list)?;
-        self.admit(&mut list, &item)?;
-        let room = |list: &List| Val::Tuple([list.start.into(), list.capacity.into()].into());
-        let placed = self.labelled(|this, enough| {
-            let fits = this.compare(CmpOp::Lt, list.length, list.capacity);
-            this.jump_if((fits, true), enough, room(&list))?;
-            let doubled = this.wrapping_add(list.length, list.length);
-            let capacity = this.wrapping_add(doubled, Int::known(16));
-            Ok(room(&this.transfer(&list, capacity)?))
-        })?;
-        let [start, capacity] = [0, 1].map(|at| self.element(&placed, Int::known(at)));
-        (list.start, list.capacity) = (self.int(&start?)?, self.int(&capacity?)?);
-        let at = list.length;
-        self.store_item(&mut list, at, &item)?;
-        list.length = self.wrapping_add(at, Int::ONE).within(at.low + 1, LONGEST.min(at.high + 1));
+        self.concatenate(list, &Val::Fixed([item].into()))
+    }
+
+    /// The items of both. If the first is owned and has room, it is extended in place.
+    pub(super) fn concatenate(&mut self, list: &Val, more: &Val) -> Flow<Val> {
+        let (mut list, added) = (self.in_memory(list)?, self.list_length(more)?);
+        let few = if let Val::Fixed(items) = more {
+            Some(items).filter(|it| it.len() <= IN_REGISTERS)
+        } else {
+            None
+        };
+        let rest = few.is_none().then(|| self.in_memory(more)).transpose()?;
+        for shape in few
+            .into_iter()
+            .flat_map(|items| items.iter().map(Val::shape))
+            .chain(rest.iter().map(|it| (*it.item).clone()))
+        {
+            self.admit(&mut list, &shape)?;
+        }
+        let mut list = self.with_room(&list, added)?;
+        let end = list.length;
+        for (at, item) in (0..).zip(few.into_iter().flat_map(|items| items.iter())) {
+            let at = self.wrapping_add(end, Int::known(at));
+            self.store_item(&mut list, at, item)?;
+        }
+        if let Some(rest) = rest {
+            self.count_up(0, (Int::ZERO, added), &mut |this, at| {
+                let (item, at) = (this.take_item(&rest, at)?, this.wrapping_add(end, at));
+                this.store_item(&mut list, at, &item)
+            })?;
+        }
+        list.length = self.add(end, added)?.within(0, LONGEST);
         Ok(Val::List(list))
     }
 

@@ -9,6 +9,7 @@ use super::val::{LONGEST, LONGEST_FIXED, List, Tenure};
 use super::{Compiler, Flow, Int, Shape, Stop, Val, Word};
 use crate::expr::Value;
 use crate::expr::native::{Fault, Pool};
+use crate::expr::syntax::CmpOp;
 
 /// Room for appending that a new list gets.
 const SPARE: i64 = 8;
@@ -117,9 +118,7 @@ impl Compiler<'_> {
     pub(super) fn owned(&mut self, value: &Val) -> Flow<List> {
         match value {
             Val::List(list) if list.tenure == Tenure::Owned => Ok(list.clone()),
-            Val::Fixed(items) | Val::Tuple(items)
-                if items.len() <= 4 * LONGEST_FIXED || value.constant().is_none() =>
-            {
+            Val::Fixed(items) | Val::Tuple(items) => {
                 let item =
                     Shape::common(items.iter().map(Val::shape)).ok_or_else(|| self.mixed())?;
                 let length = Int::of(items.len());
@@ -146,6 +145,36 @@ impl Compiler<'_> {
             this.store_item(&mut new, at, &item)
         })?;
         Ok(new)
+    }
+
+    /// The items from `start` up to `stop`, which lie within the list, without a copy.
+    pub(super) fn view(&mut self, list: &Val, start: Int, stop: Int) -> Flow<Val> {
+        let list = self.in_memory(list)?;
+        let (stop, first) =
+            (self.max(stop, start), self.address(list.start, start, 8 * stride(&list.item)));
+        let length = self.sub(stop, start)?.within(0, list.length.high);
+        Ok(Val::List(List { start: first, length, capacity: Int::ZERO, ..list }).lent())
+    }
+
+    /// The list with room for `more` items, which have been [admitted](Self::admit).
+    pub(super) fn with_room(&mut self, list: &List, more: Int) -> Flow<List> {
+        let needed = self.wrapping_add(list.length, more);
+        let grown = |this: &mut Self| {
+            let doubled = this.wrapping_add(needed, needed);
+            let capacity = this.wrapping_add(doubled, Int::known(2 * SPARE));
+            this.transfer(list, capacity).map(Val::List)
+        };
+        let roomy = if list.tenure == Tenure::Owned {
+            let fits = self.compare(CmpOp::LtE, needed, list.capacity);
+            self.choose(
+                |this, full| this.jump_if((fits, false), full, Val::Unset),
+                |_| Ok(Val::List(list.clone())),
+                grown,
+            )?
+        } else {
+            grown(self)?
+        };
+        self.in_memory(&roomy)
     }
 
     /// A list whose items have yet to be stored.
@@ -183,7 +212,7 @@ impl Compiler<'_> {
 
     /// Stores at an index within the capacity of an owned list, whose type must be known.
     pub(in crate::expr) fn store_item(&mut self, list: &mut List, at: Int, item: &Val) -> Flow<()> {
-        let shape = self.admit(list, item)?;
+        let shape = self.admit(list, &item.shape())?;
         let mut words = Vec::new();
         self.flatten(item, &shape, &mut words)?;
         let address = self.address(list.start, at, 8 * stride(&list.item));
@@ -192,8 +221,8 @@ impl Compiler<'_> {
     }
 
     /// Widens a list's items to hold `item` too, and gives that item's shape in memory.
-    pub(super) fn admit(&mut self, list: &mut List, item: &Val) -> Flow<Shape> {
-        let shape = item.shape().stored().ok_or_else(|| self.mixed())?;
+    pub(super) fn admit(&mut self, list: &mut List, item: &Shape) -> Flow<Shape> {
+        let shape = item.stored().ok_or_else(|| self.mixed())?;
         list.item = list.item.join(&shape).ok_or_else(|| self.mixed())?.into();
         self.stamp += 1;
         list.stamp = self.stamp;

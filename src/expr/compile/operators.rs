@@ -18,9 +18,7 @@ impl Compiler<'_> {
             (Add, Fixed(a), Fixed(b)) if a.len() + b.len() <= LONGEST_FIXED => {
                 self.fixed([&a[..], b].concat())
             }
-            (Add, Fixed(_) | List(_), Fixed(_) | List(_)) => {
-                self.prelude("_extend", vec![a.clone(), b.clone()])
-            }
+            (Add, Fixed(_) | List(_), Fixed(_) | List(_)) => self.concatenate(a, b),
             (Mult, Val::Int(_), Fixed(_) | List(_) | Tuple(_)) => self.binary(Mult, b, a),
             (Mult, Fixed(items) | Tuple(items), Val::Int(times))
                 if let Some(times) =
@@ -94,6 +92,11 @@ impl Compiler<'_> {
             return Ok(Val::Tuple(
                 offsets.flat_map(usize::try_from).map(|at| items[at].lent()).collect(),
             ));
+        }
+        let [start, stop, step] =
+            [0, 1, 2].map(|at| self.element(&bounds, Int::known(at)).and_then(|it| self.int(&it)));
+        if step? == Int::ONE && (matches!(list, Val::List(_)) || bounds.constant().is_none()) {
+            return self.view(&list, start?, stop?);
         }
         self.prelude("_slice", vec![list.lent(), bounds])
     }

@@ -93,11 +93,6 @@ def _set(items):
         found.add(item)
     return found
 
-def _extend(items, more):
-    for item in more:
-        items.append(item)
-    return items
-
 def _repeat(items, times):
     if items and times > 2 ** 25 // len(items):
         raise "the lists outgrow the limit of 256 MiB"

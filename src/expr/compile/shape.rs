@@ -154,6 +154,19 @@ impl Shape {
         }
     }
 
+    /// As [`Val::is_larger_than`].
+    pub(super) fn is_larger_than(&self, most: &mut usize) -> bool {
+        let Some(left) = most.checked_sub(1) else { return true };
+        *most = left;
+        match self {
+            Self::Tuple(items) | Self::Fixed(items) => {
+                items.iter().any(|item| item.is_larger_than(most))
+            }
+            Self::List { item, .. } => item.is_larger_than(most),
+            _ => false,
+        }
+    }
+
     /// How many words it takes in memory. That depends on its type alone.
     pub(super) fn words(&self) -> usize {
         match self {

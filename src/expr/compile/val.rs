@@ -160,6 +160,22 @@ impl Val {
         }
     }
 
+    /// Whether it is held in more than `most` parts. A tuple of tuples can double with each line.
+    pub(super) fn is_larger_than(&self, most: &mut usize) -> bool {
+        match self {
+            _ if *most == 0 => true,
+            Self::Tuple(items) | Self::Fixed(items) => {
+                *most -= 1;
+                items.iter().any(|item| item.is_larger_than(most))
+            }
+            Self::List(list) => list.item.is_larger_than(most),
+            _ => {
+                *most -= 1;
+                false
+            }
+        }
+    }
+
     pub(super) fn uses_memory(&self) -> bool {
         match self {
             Self::Tuple(items) | Self::Fixed(items) => items.iter().any(Self::uses_memory),

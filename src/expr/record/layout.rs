@@ -167,7 +167,13 @@ impl Layout {
             }
         }
         let (fields, dealer) = deal(Scheme::BitFields);
-        Ok(Self { words: dealer.word + 1, count: None, fields, bounds })
+        // Short records come in few sizes, since the solver is compiled for each.
+        Ok(Self {
+            words: if dealer.word == 2 { 4 } else { dealer.word + 1 },
+            count: None,
+            fields,
+            bounds,
+        })
     }
 
     /// One of the integers in a numbered record. The 0th weighs most in the number and the 1st

@@ -204,7 +204,11 @@ impl Compiler<'_> {
         record: Int,
     ) -> Flow<()> {
         let words = self.pack_words(layout, old, values)?;
-        if words.len() < layout.words {
+        if layout.words <= MOST_HELD {
+            (0..layout.words)
+                .filter(|&at| words.iter().all(|it| it.0 != at))
+                .for_each(|at| self.store(record, at, Int::ZERO));
+        } else if words.len() < layout.words {
             self.count_up(0, (Int::ZERO, Int::of(layout.words)), &mut |this, at| {
                 let address = this.address(record, at, 8);
                 this.store(address, 0, Int::ZERO);
@@ -215,26 +219,50 @@ impl Compiler<'_> {
         for (variable, (field, value)) in layout.fields.iter().zip(values).enumerate() {
             let Field::Counted(counted) = field else { continue };
             let (length, list) = (self.list_length(value)?, self.in_memory(&value.lent())?);
-            self.count_up(
-                0,
-                (Int::ZERO, length.within(0, counted.length.range.1)),
-                &mut |this, at| {
-                    let item = this.item(&list, at).and_then(|it| this.int(&it))?;
-                    let digit = this.above(
-                        item,
-                        counted.range,
-                        Fault::Outgrown { variable, misfit: Misfit::Value },
-                    )?;
-                    let (address, shift) = this.slot_of(record, counted, at)?;
-                    let (word, placed) =
-                        (this.load(address, counted.word), this.bits_left(digit, shift));
-                    let word = this.or(word, placed);
-                    this.store(address, counted.word, word);
-                    Ok(())
-                },
-            )?;
+            let length = length.within(0, counted.length.range.1);
+            self.pack_items(counted, (variable, length), record, &mut |this, at| {
+                this.item(&list, at)
+            })?;
         }
         Ok(())
+    }
+
+    /// Each word is gathered in a register, and then written once.
+    fn pack_items(
+        &mut self,
+        counted: &Counted,
+        (variable, length): (usize, Int),
+        record: Int,
+        item: &mut dyn FnMut(&mut Self, Int) -> Flow<Val>,
+    ) -> Flow<()> {
+        let [per_word, skipped, bits] =
+            [counted.per_word(), counted.skipped, counted.bits].map(|it| Int::known(it.into()));
+        let slots =
+            self.add(length, Int::known(i64::from(counted.skipped + counted.per_word() - 1)))?;
+        let words = self.divide(slots, per_word, true)?.0;
+        self.count_up(0, (Int::ZERO, words), &mut |this, word| {
+            let first = this.mul(word, per_word).and_then(|slot| this.sub(slot, skipped))?;
+            let end = this.add(first, per_word)?;
+            let (address, items) = (
+                this.address(record, word, 8),
+                (this.max(first, Int::ZERO), this.min(end, length)),
+            );
+            let old = this.load(address, counted.word);
+            let new = this.fold_up(items, old, &mut |this, word, at| {
+                let item = item(this, at).and_then(|it| this.int(&it))?;
+                let digit = this.above(
+                    item,
+                    counted.range,
+                    Fault::Outgrown { variable, misfit: Misfit::Value },
+                )?;
+                let slot = this.wrapping_sub(at, first);
+                let shift = this.wrapping_mul(slot, bits);
+                let placed = this.bits_left(digit, shift);
+                Ok(this.or(word, placed))
+            })?;
+            this.store(address, counted.word, new);
+            Ok(())
+        })
     }
 
     /// How far `int` is above the low end of `range`, in which it must lie.

@@ -130,8 +130,8 @@ impl<'a, K: Key> CustomGame<'a, K> {
         if self.moves.width == self.width() {
             return moves.extend(results.chunks_exact(self.width()).map(K::from_words));
         }
-        let mut results = results.chunks_exact(self.moves.width).map(|result| self.as_move(result));
-        results.try_for_each(|made| moves.push_with(made.to, made.effect))
+        let results = || results.chunks_exact(self.width() + 2).map(|result| self.as_move(result));
+        moves.extend_with(results().map(|made| made.to), results().map(|made| made.effect))
     }
 }
 
@@ -199,20 +199,21 @@ impl<K: Key> Game for CustomGame<'_, K> {
         let listed =
             self.moves.scan(input, (scan.entries, scan.marks), |results| self.list(results, moves));
         listed.map_err(|fault| self.error(fault, Field::Moves, position))??;
-        // The longest move tends to leave the smallest game. Solving those first fills the memo from
-        // the bottom, and later scans find all of their options in it. Each thread measures along
-        // another variable first, and so fills it from another side.
-        if moves.len() > 1 {
-            let (from, along) =
-                (position.words()[0], |word| self.layout.coordinate(scan.thread, word));
-            let here = along(from);
-            let distances = |&to: &u64| Reverse((along(to).abs_diff(here), to.abs_diff(from)));
-            moves
-                .options_and_effects()
-                .0
-                .sort_by_cached_key(|option| distances(&option.words()[0]));
-        }
         Ok(true)
+    }
+
+    /// The longest move tends to leave the smallest game. Solving those first fills the memo from
+    /// the bottom, and later positions find all of their options in it. Each thread measures along
+    /// another variable first, and so fills it from another side.
+    #[inline]
+    fn order(&self, position: &K, options: &mut [Move<K>], thread: usize) {
+        if options.len() > 1 && self.index_count().is_some() {
+            let along =
+                |word| if thread == 0 { word } else { self.layout.coordinate(thread, word) };
+            let (from, here) = (position.words()[0], along(position.words()[0]));
+            let distances = |to: u64| Reverse((along(to).abs_diff(here), to.abs_diff(from)));
+            options.sort_by_cached_key(|option| distances(option.to.words()[0]));
+        }
     }
 }
 

@@ -2,8 +2,6 @@
 
 use std::hash::{Hash, Hasher};
 
-use smallvec::SmallVec;
-
 pub(super) trait Key: Clone + Eq + Hash + Send + Sync {
     /// How many words it has, if that is fixed.
     const WORDS: Option<usize>;
@@ -17,7 +15,7 @@ pub(super) trait Key: Clone + Eq + Hash + Send + Sync {
 pub(super) struct Narrow<const WORDS: usize>([u64; WORDS]);
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Wide(SmallVec<[u64; 4]>);
+pub(super) struct Wide(Box<[u64]>);
 
 impl<const WORDS: usize> Key for Narrow<WORDS> {
     const WORDS: Option<usize> = Some(WORDS);
@@ -45,7 +43,7 @@ impl Key for Wide {
     const WORDS: Option<usize> = None;
 
     fn from_words(words: &[u64]) -> Self {
-        Self(SmallVec::from_slice(words))
+        Self(words.into())
     }
 
     fn words(&self) -> &[u64] {

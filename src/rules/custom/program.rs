@@ -54,6 +54,7 @@ impl Program {
         self.widening(self.bounds(&positions), |variables| match variables.layout.words {
             1 => self.attempt::<Narrow<1>, T>(variables, &start, at, task),
             2 => self.attempt::<Narrow<2>, T>(variables, &start, at, task),
+            4 => self.attempt::<Narrow<4>, T>(variables, &start, at, task),
             _ => self.attempt::<Wide, T>(variables, &start, at, task),
         })
     }

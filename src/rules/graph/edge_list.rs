@@ -7,7 +7,8 @@ use smallvec::SmallVec;
 use super::arrows::Arrows;
 use crate::base::{Error, Result, Source, quoted};
 
-const SEPARATORS: [char; 4] = ['\t', ',', ';', '|'];
+/// In order of preference. A file uses one of them throughout, and otherwise white space.
+const SEPARATORS: [&str; 6] = ["->", "→", "\t", ",", ";", "|"];
 
 /// What a header may call the two columns.
 const HEADERS: [[&str; 2]; 4] =
@@ -16,29 +17,43 @@ const HEADERS: [[&str; 2]; 4] =
 type Cells<'a> = SmallVec<[Cow<'a, str>; 2]>;
 
 pub(super) fn read(source: &Source, arrows: &mut Arrows) -> Result<()> {
-    let (mut width, mut columns, mut first) = (2, [0, 1], true);
-    for line in source.lines().map(|line| line.trim_start_matches('\u{feff}').trim()) {
-        if line.starts_with(['#', '%']) || line.starts_with("//") || line.starts_with("sep=") {
-            continue;
-        }
-        let names = names(line).map_err(|error| source.blame(line, error))?;
-        if names.is_empty() {
-            continue;
-        }
-        if std::mem::take(&mut first)
-            && let Some(named) = header(&names)
+    let rows = || {
+        source.lines().map(without_comment).filter(|row| !row.trim_matches(is_filler).is_empty())
+    };
+    // Names may hold spaces only if every row has the same other separator.
+    let separator = SEPARATORS
+        .into_iter()
+        .find(|it| rows().all(|row| unquoted_find(row.trim_end_matches(is_filler), it).is_some()));
+    let mut named = None;
+    for (number, row) in rows().enumerate() {
+        let mut names = cells(row, separator).map_err(|error| source.blame(row, error))?;
+        if number == 0
+            && let Some(columns) = header(&names)
         {
-            (width, columns) = (names.len(), named);
-        } else if names.len() == width {
-            let (from, to) =
-                (arrows.vertex(&names[columns[0]])?, arrows.vertex(&names[columns[1]])?);
-            arrows.add(from, to, None)?;
-        } else {
-            let message = format!("expected {width} columns, found {}", names.len());
-            let help = "write `from to`, with quotes round a name that has spaces\n\
-                other columns need a header that names `from` and `to`\n\
-                a Graphviz file must be named `.dot` or `.gv`";
-            return Err(source.blame(line, Error::input(message).help(help)));
+            named = Some((columns, names.len()));
+            continue;
+        }
+        if named.is_none() {
+            names.retain(|name| !name.is_empty());
+        }
+        let (columns, width) = named.unwrap_or(([0, 1], 2));
+        match columns.map(|column| names.get(column).filter(|name| !name.is_empty())) {
+            // Only a separator can leave a cell empty.
+            [Some(from), Some(to)]
+                if names.len() == width || named.is_some() && separator.is_some() =>
+            {
+                let (from, to) = (arrows.vertex(from)?, arrows.vertex(to)?);
+                arrows.add(from, to, None)?;
+            }
+            _ => {
+                let found = names.iter().filter(|name| !name.is_empty()).count();
+                let help = "give every row the same separator, or put quotes round a name that has spaces\n\
+                    other columns need a header that names `from` and `to`\n\
+                    a Graphviz file must be named `.dot` or `.gv`";
+                let error =
+                    Error::input(format!("expected the two ends of an arrow, found {found}"));
+                return Err(source.blame(row, error.help(help)));
+            }
         }
     }
     if arrows.list.is_empty() {
@@ -46,6 +61,32 @@ pub(super) fn read(source: &Source, arrows: &mut Arrows) -> Result<()> {
             .help("put one `from to` pair on each line"));
     }
     refuse_recapitalized(source, arrows)
+}
+
+/// What an empty cell or row is made of.
+fn is_filler(character: char) -> bool {
+    character.is_whitespace() || matches!(character, ',' | ';' | '|')
+}
+
+/// A line without a comment, which begins it or follows white space.
+fn without_comment(line: &str) -> &str {
+    let line = line.trim_start_matches('\u{feff}');
+    if ["#", "%", "//", "sep="].iter().any(|mark| line.trim_start().starts_with(mark)) {
+        return "";
+    }
+    let comment = line
+        .contains('#')
+        .then(|| [" #", "\t#"].into_iter().filter_map(|it| unquoted_find(line, it)).min());
+    &line[..comment.flatten().unwrap_or(line.len())]
+}
+
+fn unquoted_find(row: &str, mark: &str) -> Option<usize> {
+    let mut quoted = false;
+    (0..row.len()).find(|&at| {
+        let rest = &row.as_bytes()[at..];
+        quoted ^= rest[0] == b'"';
+        !quoted && rest[0] == mark.as_bytes()[0] && rest.starts_with(mark.as_bytes())
+    })
 }
 
 /// The columns of the two ends, if this row names them.
@@ -71,51 +112,43 @@ fn refuse_recapitalized(source: &Source, arrows: &Arrows) -> Result<()> {
     Ok(())
 }
 
-/// The names on a line. Where it has another separator, spaces belong to the names.
-fn names(line: &str) -> Result<Cells<'_>> {
-    let by_spaces = || -> Result<Cells<'_>> {
-        let mut names = cells(line, |it| it.is_whitespace() || SEPARATORS.contains(&it))?;
-        if names.len() == 3 && ["->", "→"].contains(&&*names[1]) {
-            names.remove(1);
-        }
-        Ok(names)
+/// A row's cells, empty ones included. Quotes work as in CSV. With no `separator`, any will do.
+fn cells<'a>(row: &'a str, separator: Option<&str>) -> Result<Cells<'a>> {
+    let gap = |text: &str| match separator {
+        Some(separator) => unquoted_find(text, separator).map(|at| (at, separator.len())),
+        None => text.char_indices().find_map(|(at, it)| match it {
+            '-' if text[at..].starts_with("->") => Some((at, 2)),
+            _ => (is_filler(it) || it == '→').then_some((at, it.len_utf8())),
+        }),
     };
-    let Some(separator) = SEPARATORS.into_iter().find(|&it| line.contains(it)) else {
-        return by_spaces();
-    };
-    match cells(line, |it| it == separator)? {
-        // The separator only made an empty column, or stood within quotes.
-        names if names.len() == 1 || names.iter().any(|name| name.contains('"')) => {
-            let spaced = by_spaces()?;
-            Ok(if spaced.len() == 2 { spaced } else { names })
-        }
-        names => Ok(names),
-    }
-}
-
-/// Splits a line, up to any comment, into its non-empty cells. Quotes work as in CSV.
-fn cells(line: &str, separates: impl Fn(char) -> bool + Copy) -> Result<Cells<'_>> {
-    let (mut cells, mut rest) = (Cells::new(), line);
-    loop {
-        rest = rest.trim_start_matches(|it: char| separates(it) || it.is_whitespace());
-        if rest.is_empty() || cells.len() >= 2 && rest.starts_with('#') {
-            return Ok(cells);
-        }
-        let cell: Cow<'_, str>;
-        (cell, rest) = if let Some(inside) = rest.strip_prefix('"') {
-            let end = closing_quote(inside).ok_or_else(|| {
-                Error::input("this quote is not closed").help("end the name with `\"`")
-            })?;
-            (inside[..end].trim().replace("\"\"", "\"").into(), &inside[end + 1..])
-        } else {
-            let (cell, rest) = rest.split_at(rest.find(separates).unwrap_or(rest.len()));
-            match cell.split_once(" # ") {
-                Some((cell, _)) => (cell.trim_end().into(), ""),
-                None => (cell.trim_end().into(), rest),
+    let (mut cells, mut rest) = (Cells::new(), Some(row));
+    while let Some(text) = rest {
+        let (quoted, tail) = match text.trim_start_matches(' ').strip_prefix('"') {
+            Some(inside) => {
+                let unclosed =
+                    || Error::input("this quote is not closed").help("end the name with `\"`");
+                let end = closing_quote(inside).ok_or_else(unclosed)?;
+                (Some(inside[..end].trim().replace("\"\"", "\"")), &inside[end + 1..])
             }
+            None => (None, text),
         };
-        cells.extend((!cell.is_empty()).then_some(cell));
+        let (end, width) = gap(tail).unwrap_or((tail.len(), 0));
+        rest = (width > 0).then(|| &tail[end + width..]);
+        let bare = Some(tail[..end].trim_matches(is_filler))
+            .filter(|it| quoted.is_none() || !it.is_empty());
+        cells.extend(quoted.map(Cow::from));
+        // After an arrow, a comma or tab begins a third cell, not more of the name.
+        let is_arrow = separator.is_some_and(|it| it.len() > 1);
+        cells.extend(
+            bare.into_iter()
+                .flat_map(|it| it.split(|it| is_arrow && matches!(it, ',' | '\t')))
+                .map(Cow::from),
+        );
     }
+    if separator.is_none() {
+        cells.retain(|cell| !cell.is_empty());
+    }
+    Ok(cells)
 }
 
 fn closing_quote(text: &str) -> Option<usize> {

@@ -18,6 +18,9 @@ use crate::game::Player;
 
 pub(super) const SETTABLE: &[&str] = &["file"];
 
+/// More `ends` than this that lie on no arrow are no slips, and each costs a look at every name.
+const MOST_SUSPECTS: usize = 20;
+
 pub(super) fn load(rules: &schema::Graph, loader: &Loader<'_>) -> Result<Loaded> {
     let mut arrows = Arrows::new(loader.budget);
     let file = loader.settable("file", rules.file.as_ref());
@@ -42,8 +45,9 @@ pub(super) fn load(rules: &schema::Graph, loader: &Loader<'_>) -> Result<Loaded>
     let on_arrows = arrows.names.len();
     let mut ends = Vec::new();
     for (name, (key, &ending)) in rules.ends.by_name(|key| loader.definition.written(key))? {
-        loader.budget.check()?;
-        refuse_slip(&name, &arrows, on_arrows).map_err(|error| key.blame(error))?;
+        if arrows.names.len() < on_arrows + MOST_SUSPECTS {
+            refuse_slip(&name, &arrows, on_arrows).map_err(|error| key.blame(error))?;
+        }
         ends.push((arrows.vertex(&name)?, ending));
     }
     let start = loader.definition.written(&rules.start);
@@ -64,7 +68,8 @@ pub(super) fn load(rules: &schema::Graph, loader: &Loader<'_>) -> Result<Loaded>
 fn refuse_slip(name: &str, arrows: &Arrows, on_arrows: usize) -> Result<()> {
     let known = || arrows.names.iter().take(on_arrows).map(CompactString::as_str);
     let meant = arrows.find(name).is_some()
-        || known().any(|other| letters(other).eq(letters(name)))
+        || name.contains(|it: char| it.is_ascii_digit())
+            && known().any(|other| letters(other).eq(letters(name)))
         || nearest(name, known()).is_none();
     if meant { Ok(()) } else { Err(arrows.unknown(name)) }
 }

@@ -32,19 +32,22 @@ impl HeapGame {
         sequence.value(&self.code, heap, budget)
     }
 
-    /// In a subtraction game, what some move leaves of `heap`: with value `wanted`, if one is given.
-    fn reduced(&self, heap: u64, wanted: Option<u64>, budget: &Budget) -> Result<Option<u64>> {
+    /// What some move leaves of `heap`: with the value `wanted`, if one is given.
+    fn reduced(&self, heap: u64, wanted: Option<u64>, budget: &Budget) -> Result<Option<Sizes>> {
         if self.is_nim {
-            return Ok(Some(wanted.unwrap_or(heap - 1)).filter(|&left| left < heap));
+            let left = Some(wanted.unwrap_or(heap - 1)).filter(|&left| left < heap);
+            return Ok(left.map(|left| (left > 0).then_some(left).into_iter().collect()));
         }
-        let search = self.code.leftovers(heap, |left| {
-            let left = left.iter().sum();
-            match self.value(left, budget) {
-                Ok(value) if wanted.is_some_and(|wanted| wanted != value) => Ok(()),
-                found => Err(found.map(|_| left)),
-            }
+        let search = self.code.leftovers(heap, |left| match self.nim_sum(left, budget) {
+            Ok(value) if wanted.is_some_and(|wanted| wanted != value) => Ok(()),
+            found => Err(found.map(|_| Sizes::from_slice(left))),
         });
         search.err().transpose()
+    }
+
+    fn nim_sum(&self, sizes: &[u64], budget: &Budget) -> Result<u64> {
+        // The largest first, so that the sequence is extended once.
+        sizes.iter().try_rfold(0, |sum, &heap| Ok(sum ^ self.value(heap, budget)?))
     }
 }
 
@@ -80,12 +83,7 @@ impl Game for HeapGame {
         if self.code.allows_passing() {
             return Ok(None);
         }
-        // The largest first, so that the sequence is extended once.
-        heaps
-            .sizes()
-            .iter()
-            .try_rfold(0, |sum, &heap| Ok(sum ^ self.value(heap, budget)?))
-            .map(Some)
+        self.nim_sum(&heaps.sizes(), budget).map(Some)
     }
 
     fn shortcut(
@@ -95,7 +93,7 @@ impl Game for HeapGame {
         play: Play,
         budget: &Budget,
     ) -> Result<Option<Verdict<Heaps>>> {
-        if !self.is_subtraction {
+        if !self.is_subtraction && (play == Play::Misere || self.code.allows_passing()) {
             return Ok(None);
         }
         let sizes = heaps.sizes();
@@ -104,11 +102,13 @@ impl Game for HeapGame {
         let tally = Tally::of(&values);
         let wins = tally.mover_wins(play);
         let mut best = None;
-        for at in 0..sizes.len() {
+        // A heap that must fall in value is sure to have the move, so those are tried first.
+        let mut order: Vec<usize> = (0..sizes.len()).collect();
+        order.sort_by_key(|&at| wins && tally.losing_value(values[at], play) > values[at]);
+        for at in order {
             let wanted = wins.then(|| tally.losing_value(values[at], play));
             if let Some(left) = self.reduced(sizes[at], wanted, budget)? {
-                let left = (left > 0).then_some(left);
-                best = Some(Move::to(Heaps::merged(&without(&sizes, at), left.as_slice())));
+                best = Some(Move::to(Heaps::merged(&without(&sizes, at), &left)));
                 break;
             }
         }

@@ -1,4 +1,4 @@
-//! Who wins a sum of heaps in a subtraction game, from their Grundy values alone.
+//! Who wins a sum of heaps, from their Grundy values alone.
 //!
 //! Normal play is the Sprague–Grundy theorem. Misère play follows Bouton's rule for Nim, which
 //! holds for every subtraction game by Ferguson's pairing property (1974): a heap of value 0 that

@@ -20,8 +20,10 @@ pub(super) fn read(source: &Source, filter: Filter, budget: &Budget) -> Result<W
     };
     let has_pattern = filter.has_pattern();
     let stray = memchr::memchr3(b'\t', b',', b';', source.text().as_bytes()).is_some();
-    if !has_pattern
-        && stray
+    // A pattern may drop the odd line with a separator, but not a table's worth.
+    let mostly = || 2 * words().filter(|word| word.contains(SEPARATORS)).count() > words().count();
+    if stray
+        && (!has_pattern || mostly())
         && let Some(line) = words().find(|word| word.contains(SEPARATORS))
     {
         return Err(several(line));
@@ -35,6 +37,10 @@ pub(super) fn read(source: &Source, filter: Filter, budget: &Budget) -> Result<W
     let unsettled = !has_pattern || list.words.is_empty();
     if unsettled && words().all(|word| word.contains(SEPARATORS) || word.contains(' ')) {
         return Err(several(first));
+    }
+    if list.words.is_empty() {
+        let error = Error::input(format!("no word of `{}` is kept", source.name()));
+        return Err(source.blame(first, error.help("`only` and `min_length` see words as written: `--set 'only=[A-Za-z]+'` admits capitals")));
     }
     Ok(list)
 }

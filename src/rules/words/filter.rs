@@ -43,6 +43,7 @@ impl Filter {
 
 /// `text` as the game spells it.
 pub(super) fn spelling(text: &str, keep_case: bool) -> String {
-    // Some letters compose only once they are small.
-    composed(&if keep_case { text.to_owned() } else { text.to_lowercase() }).into_owned()
+    // Some letters compose only once they are small. Sigma has one capital, so its forms are one letter.
+    composed(&if keep_case { text.to_owned() } else { text.to_lowercase().replace('ς', "σ") })
+        .into_owned()
 }

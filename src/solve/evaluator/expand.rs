@@ -137,7 +137,7 @@ impl<G: Game, F: Fold<G>> Walk<'_, G, F> {
                 fold.add(&mut partial, &(codec.decode)(code), Effect::default())?;
             }
         }
-        Ok(match self.sift(table, &mut partial, mover)? {
+        Ok(match self.sift(table, &mut partial, (position, mover))? {
             0 => Expansion::Done(fold.finish(partial)),
             unknown => Expansion::Open(Gathered::Options(partial), unknown),
         })
@@ -150,7 +150,7 @@ impl<G: Game, F: Fold<G>> Walk<'_, G, F> {
         moves.clear();
         let entries = table.of(mover.opponent()).indexed();
         if F::CODEC.is_some() && !entries.is_empty() && self.evaluator.is_past_probe() {
-            if game.scan(position, mover, Scan::new(entries, marks, self.thread), moves)? {
+            if game.scan(position, mover, Scan::new(entries, marks), moves)? {
                 self.steps += SCAN_STEPS + moves.len();
                 // A code past the marks was listed as if it were unknown.
                 let entry = |to| game.index(to).and_then(|at| entries.get(at as usize));
@@ -169,7 +169,12 @@ impl<G: Game, F: Fold<G>> Walk<'_, G, F> {
     /// Gathers the listed options that the memo knows, stacks the rest, and says how many those
     /// are. Reading them all first often settles the value with no descent.
     #[inline]
-    fn sift(&mut self, table: &Table<G>, partial: &mut F::Partial, mover: Player) -> Result<usize> {
+    fn sift(
+        &mut self,
+        table: &Table<G>,
+        partial: &mut F::Partial,
+        (position, mover): (&G::Position, Player),
+    ) -> Result<usize> {
         let below = self.stack.pending.len();
         let (options, effects) = self.scratch.moves.options_and_effects();
         let (pending, reader) = (&mut self.stack.pending, (self.evaluator, self.skips));
@@ -179,10 +184,11 @@ impl<G: Game, F: Fold<G>> Walk<'_, G, F> {
             gather(reader, options, |_| (Effect::default(), memo), partial, pending)?
         } else {
             let effect = |at: usize| effects.get(at).copied().unwrap_or_default();
+            let memos = [table.of(mover.opponent()), table.of(mover)];
             gather(
                 reader,
                 options,
-                |at| (effect(at), table.of(effect(at).next(mover))),
+                |at| (effect(at), memos[usize::from(effect(at).again)]),
                 partial,
                 pending,
             )?
@@ -191,7 +197,8 @@ impl<G: Game, F: Fold<G>> Walk<'_, G, F> {
             self.stack.pending.truncate(below);
         } else if self.stack.pending.len() > below {
             self.add_sums(table, partial, (below, mover))?;
-            // The stack gives them back from the end, and the first listed is to be visited first.
+            self.evaluator.game.order(position, &mut self.stack.pending[below..], self.thread);
+            // The stack gives them back from the end.
             self.stack.pending[below..].reverse();
         }
         Ok(self.stack.pending.len() - below)

@@ -9,9 +9,6 @@ use crate::solve::table::Table;
 use crate::solve::{Codec, Fold};
 use crate::store::{Address, Written};
 
-/// The entry of a position that a thread has in hand.
-pub(super) const CLAIMED: u32 = 1;
-
 /// The entry of the first value that has no code.
 const FIRST_LISTED: u32 = 1 << 30;
 
@@ -72,7 +69,7 @@ impl<P: Clone + Eq + std::hash::Hash> Writer<P> {
         entry: u32,
     ) {
         let memo = table.of(mover);
-        match memo.raise(position, memo.address(position, game.index(position)), entry) {
+        match memo.set(position, memo.address(position, game.index(position)), entry) {
             Written::Added => self.added[table.side(mover) as usize] += 1,
             Written::InPlace => {}
             Written::NoRoom => self.waiting.push((position.clone(), mover, entry)),

@@ -3,13 +3,14 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::expand::{Expansion, Gathered, Scratch};
-use super::memory::{CLAIMED, Writer};
+use super::memory::Writer;
 use super::stack::Stack;
 use super::{Evaluator, PROBE};
 use crate::base::{Error, ErrorKind, Result};
 use crate::game::{Effect, Game, Move, Player};
 use crate::solve::Fold;
 use crate::solve::table::Table;
+use crate::store::CLAIMED;
 
 /// The positions and options that a thread visits before it looks up from its work.
 const SLICE: usize = 4096;

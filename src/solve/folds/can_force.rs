@@ -81,7 +81,8 @@ impl<G: Game> Fold<G> for CanForce {
         budget: &Budget,
     ) -> Result<Option<Powers>> {
         let mut wins = [false; 2];
-        for play in Play::BOTH {
+        // Misère first, since theory is more often silent there.
+        for play in [Play::Misere, Play::Normal] {
             match game.shortcut(position, mover, play, budget)? {
                 Some(verdict) => wins[play as usize] = verdict.outcome == Outcome::Win,
                 None => return Ok(None),

@@ -12,10 +12,12 @@ impl Margin {
     /// The margin of a move, given the margin of the position that it leads to.
     #[inline]
     pub(crate) fn through(self, effect: Effect, after: i64) -> Result<i64> {
-        let (score, after) = (i128::from(effect.score), i128::from(after));
-        let score = if self.0 == Play::Normal { score } else { -score };
-        i64::try_from(if effect.again { score + after } else { score - after })
-            .map_err(|_| Error::new(ErrorKind::Rules, "the margin overflows 64 bits"))
+        let score =
+            if self.0 == Play::Normal { Some(effect.score) } else { effect.score.checked_neg() };
+        let margin = score.and_then(|it| {
+            if effect.again { it.checked_add(after) } else { it.checked_sub(after) }
+        });
+        margin.ok_or_else(|| Error::new(ErrorKind::Rules, "the margin overflows 64 bits"))
     }
 }
 
