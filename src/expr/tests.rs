@@ -1,4 +1,4 @@
-//! The compiler against CPython's recorded answers; see `tests/data/record.py`.
+//! The compiler against Python's recorded answers; see `tests/data/record.py`.
 //!
 //! Each program is compiled with its variables as constants, in the tightest packing, and in the
 //! loosest, so that folding, unrolled lists and lists in memory are all tested.
@@ -91,8 +91,8 @@ fn agree_with_cpython(half: usize) {
         .unwrap();
     let scope = Arc::new(scope);
     let roomy = |bounds: Bounds| match bounds.loosest() {
-        Bounds::List { items, order, .. } => {
-            Bounds::List { shortest: 0, longest: 300, items, order }
+        Bounds::List { items, order, tally, .. } => {
+            Bounds::List { shortest: 0, longest: 300, items, order, tally }
         }
         loosest => loosest,
     };

@@ -231,10 +231,10 @@ impl<G: Game + Copy> Forcing<G> {
         let expected =
             plays.flat_map(|&play| ladder.clone().map(move |(rung, _)| rung.under(play)));
         let earlier = Goal::all().filter(|&goal| fold.is_exact_for(goal));
-        let fold = if goal != Goal::NOTHING {
-            CanForce::only(expected.chain(earlier).chain([goal]))
-        } else {
+        let fold = if goal == Goal::NOTHING {
             CanForce::everything()
+        } else {
+            CanForce::only(expected.chain(earlier).chain([goal]))
         };
         self.evaluator = Evaluator::new(self.game, fold, &self.pace.budget);
     }

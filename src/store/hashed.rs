@@ -252,7 +252,7 @@ mod tests {
             table.count((0..20_000).map(|key| key.to_string()).filter(add).count());
         };
         std::thread::scope(|scope| {
-            (1..=4).for_each(|entry| drop(scope.spawn(move || add_all(entry))))
+            (1..=4).for_each(|entry| drop(scope.spawn(move || add_all(entry))));
         });
         assert_eq!(*table.keys.get_mut(), 20_000);
 

@@ -87,7 +87,9 @@ STATEMENTS = """
 
 
 def choices(text):
-    return [form.strip() for line in text.splitlines() for form in line.split(" ; ") if form.strip()]
+    return [
+        form.strip() for line in text.splitlines() for form in line.split(" ; ") if form.strip()
+    ]
 
 
 class Writer:
@@ -137,11 +139,15 @@ class Writer:
                     lines.append(f"j{depth} = 0")
                     head = f"while j{depth} < 4 and B:$    j{depth} += 1"
                 lines += self.expand(head, names, 2).split("$")
-                lines += ["    " + it for it in self.block(inner, depth - 1, in_loop or roll >= 0.12)]
+                lines += [
+                    "    " + it for it in self.block(inner, depth - 1, in_loop or roll >= 0.12)
+                ]
                 if roll < 0.06:
                     lines += ["else:", *("    " + it for it in self.block(names, 0, in_loop))]
             elif in_loop and self.dice.random() < 0.2:
-                lines.append(self.expand("if B: ", names, 1) + self.dice.choice(["break", "continue"]))
+                lines.append(
+                    self.expand("if B: ", names, 1) + self.dice.choice(["break", "continue"])
+                )
             else:
                 lines += self.expand(self.dice.choice(choices(STATEMENTS)), names, 3).split("$")
         return lines
@@ -264,7 +270,10 @@ def rebinds_its_own_source(program):
     for loop in (node for node in ast.walk(ast.parse(program)) if isinstance(node, ast.For)):
         read = {it.id for it in ast.walk(loop.iter) if isinstance(it, ast.Name)} & {"xs", "ys"}
         body = [it for statement in loop.body for it in ast.walk(statement)]
-        if any(isinstance(it, ast.Name) and isinstance(it.ctx, ast.Store) and it.id in read for it in body):
+        if any(
+            isinstance(it, ast.Name) and isinstance(it.ctx, ast.Store) and it.id in read
+            for it in body
+        ):
             return True
     return False
 

@@ -36,6 +36,9 @@ pub(in crate::expr) const WITH_A_GRAPH: [&str; 3] = ["components", "near", "reac
 
 pub(super) type Named<'a> = [(&'a Name, Val)];
 
+/// Positional arguments, and named ones.
+type Evaluated<'a> = (Vec<Val>, Vec<(&'a Name, Val)>);
+
 impl Compiler<'_> {
     /// A call from the user's code, or else from the prelude, which no function of theirs can hide.
     pub(super) fn call(&mut self, name: &Name, arguments: &Arguments, by_user: bool) -> Flow<Val> {
@@ -79,7 +82,7 @@ impl Compiler<'_> {
         &mut self,
         arguments: &'a Arguments,
         evaluate: fn(&mut Self, &Expr) -> Flow<Val>,
-    ) -> Flow<(Vec<Val>, Vec<(&'a Name, Val)>)> {
+    ) -> Flow<Evaluated<'a>> {
         let positional =
             arguments.positional.iter().map(|it| evaluate(self, it)).collect::<Flow<_>>()?;
         let named = arguments.named.iter().map(|(name, value)| Ok((name, self.value(value)?)));

@@ -89,7 +89,7 @@ impl Compiler<'_> {
         self.bitwise(a, a, |a, _| !a, |it, a, _| it.ins().bnot(a)).within(!a.high, !a.low)
     }
 
-    pub(super) fn count_ones(&mut self, a: Int) -> Int {
+    pub(in crate::expr) fn count_ones(&mut self, a: Int) -> Int {
         self.bitwise(a, a, |a, _| a.count_ones().into(), |it, a, _| it.ins().popcnt(a))
             .within(0, 64)
     }
@@ -99,7 +99,7 @@ impl Compiler<'_> {
             .within(0, 64)
     }
 
-    pub(super) fn trailing_zeros(&mut self, a: Int) -> Int {
+    pub(in crate::expr) fn trailing_zeros(&mut self, a: Int) -> Int {
         self.bitwise(a, a, |a, _| a.trailing_zeros().into(), |it, a, _| it.ins().ctz(a))
             .within(0, 64)
     }

@@ -32,6 +32,8 @@ pub(crate) enum Misfit {
     Length,
     /// The order of the items.
     Order,
+    /// The operand, as an item in unary, or the sum of them all.
+    Sum,
 }
 
 /// A fault that has happened.

@@ -142,18 +142,19 @@ impl Routine {
     /// Runs the code, and lends what it gave to `read`, which must not run any more.
     #[inline]
     pub(super) fn run<T>(&self, input: Input<'_>, read: impl FnOnce(Output<'_>) -> T) -> T {
-        assert!(input.words.len() >= self.needs[0] && input.entries.len() >= self.needs[1]);
+        let Input { words, flag, entries, marks } = input;
+        assert!(words.len() >= self.needs[0] && entries.len() >= self.needs[1]);
         SCRATCH.with_borrow_mut(|(arena, output)| {
             loop {
                 let (start, mut ports) = (output.as_mut_ptr().expose_provenance(), [0; PORTS]);
                 ports[Port::Arena as usize] = arena.as_mut_ptr().expose_provenance();
-                ports[Port::Input as usize] = input.words.as_ptr().expose_provenance();
-                ports[Port::Flag as usize] = input.flag.into();
+                ports[Port::Input as usize] = words.as_ptr().expose_provenance();
+                ports[Port::Flag as usize] = flag.into();
                 ports[Port::Output as usize] = start;
                 ports[Port::OutputEnd as usize] = start + size_of_val(&**output);
-                ports[Port::Entries as usize] = input.entries.as_ptr().expose_provenance();
-                ports[Port::Marks as usize] = input.marks.as_mut_ptr().expose_provenance();
-                ports[Port::MarkCount as usize] = input.marks.len();
+                ports[Port::Entries as usize] = entries.as_ptr().expose_provenance();
+                ports[Port::Marks as usize] = marks.as_mut_ptr().expose_provenance();
+                ports[Port::MarkCount as usize] = marks.len();
                 // SAFETY: the ports describe live memory of the sizes that the code was made for.
                 let status = unsafe { (self.entry)(ports.as_mut_ptr()) };
 

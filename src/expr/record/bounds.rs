@@ -1,5 +1,6 @@
 //! What a variable has been seen to hold. The user declares no bounds, so they are learned.
 
+use super::unary::Tally;
 use crate::base::{Error, ErrorKind, Result, grouped};
 use crate::expr::Value;
 use crate::expr::native::Misfit;
@@ -20,6 +21,7 @@ pub(crate) enum Bounds {
         longest: usize,
         items: Range,
         order: Order,
+        tally: Tally,
     },
 }
 
@@ -52,6 +54,7 @@ impl Bounds {
                     longest: items.len(),
                     items: (0, 1),
                     order: Order { descending: true, ascending: true },
+                    tally: Tally::EMPTY,
                 }
             }
             _ => return None,
@@ -68,12 +71,13 @@ impl Bounds {
             (Self::Set(below), Value::Set(members)) => Self::Set(
                 members.iter().next_back().map_or(below, |last| below.max(u32::from(last) + 1)),
             ),
-            (Self::List { shortest, longest, items, order }, Value::List(_)) => {
+            (Self::List { shortest, longest, items, order, tally }, Value::List(_)) => {
                 let values = value.clone().integers().unwrap_or_default();
                 Self::List {
                     shortest: shortest.min(values.len()),
                     longest: longest.max(values.len()),
                     items: values.iter().copied().fold(items, including),
+                    tally: tally.including(&values),
                     order: Order {
                         descending: order.descending && values.is_sorted_by(|a, b| a >= b),
                         ascending: order.ascending && values.is_sorted(),
@@ -93,13 +97,14 @@ impl Bounds {
             Self::Set(below) => Self::Set(
                 u32::try_from(operand + 1).unwrap_or(0).max(2 * below).next_multiple_of(8).min(256),
             ),
-            Self::List { mut shortest, mut longest, mut items, mut order } => {
+            Self::List { mut shortest, mut longest, mut items, mut order, mut tally } => {
                 match misfit {
                     Misfit::Value => items = including(items, far),
                     Misfit::Length if size > longest => {
-                        (shortest, longest) = (0, (2 * longest).clamp(4, LONGEST).max(size))
+                        (shortest, longest) = (0, (2 * longest).clamp(4, LONGEST).max(size));
                     }
                     Misfit::Length => shortest = 0,
+                    Misfit::Sum => tally = tally.widened(operand),
                     // A layout relies on descending order if it can.
                     Misfit::Order => {
                         order = Order {
@@ -108,7 +113,7 @@ impl Bounds {
                         }
                     }
                 }
-                Self::List { shortest, longest, items, order }
+                Self::List { shortest, longest, items, order, tally }
             }
         }
     }
@@ -123,6 +128,7 @@ impl Bounds {
                 longest: LONGEST,
                 items: (i64::MIN, i64::MAX),
                 order: Order::default(),
+                tally: Tally::NEVER,
             },
         }
     }

@@ -4,6 +4,7 @@
 
 use super::bounds::{Bounds, Range};
 use super::sorted::{self, Sorted};
+use super::unary::Tally;
 use crate::base::Result;
 use crate::expr::{Members, Value};
 
@@ -34,6 +35,7 @@ pub(super) enum Field {
     Set(Vec<(Lane, u64)>),
     Fixed(Vec<Lane>),
     Sorted(Sorted),
+    Unary(Lane, Tally),
     Counted(Counted),
 }
 
@@ -111,7 +113,7 @@ impl Dealer {
                 };
                 Field::Set((0..below).step_by(64).map(word).collect())
             }
-            Bounds::List { shortest, longest, items, order }
+            Bounds::List { shortest, longest, items, order, .. }
                 if shortest == longest && longest <= LONGEST_FIXED =>
             {
                 let is_ranked = self.scheme == Scheme::Ranked
@@ -125,11 +127,12 @@ impl Dealer {
                     None => Field::Fixed((0..longest).map(|_| self.lane(items)).collect()),
                 }
             }
+            Bounds::List { tally, .. } if tally.is_usable() => {
+                Field::Unary(self.lane((0, (1 << tally.bits) - 1)), tally)
+            }
             Bounds::List { longest, items, .. } => {
-                let length = Lane {
-                    range: (0, longest as u64 as i64),
-                    ..self.lane((0, longest as u64 as i64))
-                };
+                let range = (0, (longest as u64).cast_signed());
+                let length = Lane { range, ..self.lane(range) };
                 let bits = size(items).next_power_of_two().ilog2();
                 let (word, skipped, per_word) =
                     (self.word, self.stride.ilog2().div_ceil(bits), 64 / bits);
@@ -186,7 +189,7 @@ impl Layout {
         for field in &self.fields {
             match field {
                 _ if at >= field.coordinates() => at -= field.coordinates(),
-                Field::Integer(lane) => return lane.read(word),
+                Field::Integer(lane) | Field::Unary(lane, _) => return lane.read(word),
                 Field::Set(lanes) => return lanes[at].0.read(word),
                 Field::Fixed(lanes) => return lanes[at].read(word),
                 Field::Sorted(sorted) => {
@@ -226,7 +229,13 @@ impl Layout {
                     lanes.iter().zip(items).try_for_each(|(&lane, item)| put(lane, item))?;
                 }
                 (Field::Sorted(sorted), _) => {
-                    put(sorted.lane, &Value::Integer(sorted.rank(value.clone().integers().ok()?)?))?
+                    put(
+                        sorted.lane,
+                        &Value::Integer(sorted.rank(value.clone().integers().ok()?)?),
+                    )?;
+                }
+                (Field::Unary(lane, tally), _) => {
+                    put(*lane, &Value::Integer(tally.encode(&value.clone().integers().ok()?)?))?;
                 }
                 (Field::Counted(list), Value::List(items)) => {
                     put(list.length, &Value::Integer(items.len().try_into().ok()?))?;
@@ -249,6 +258,7 @@ impl Layout {
             }))),
             Field::Fixed(lanes) => Value::list_of(lanes.iter().copied().map(get)),
             Field::Sorted(sorted) => Value::list_of(sorted.unrank(digit(sorted.lane))),
+            Field::Unary(lane, tally) => Value::list_of(tally.decode(digit(*lane))),
             Field::Counted(list) => Value::list_of(
                 (0..)
                     .take_while(|&at| u64::from(at) < digit(list.length))
@@ -262,7 +272,7 @@ impl Layout {
 impl Field {
     fn coordinates(&self) -> usize {
         match self {
-            Self::Integer(_) => 1,
+            Self::Integer(_) | Self::Unary(..) => 1,
             Self::Set(lanes) => lanes.len(),
             Self::Fixed(lanes) => lanes.len(),
             Self::Sorted(sorted) => sorted.len(),

@@ -6,6 +6,7 @@ mod layout;
 mod machine;
 mod pack;
 mod sorted;
+mod unary;
 
 use std::sync::Arc;
 

@@ -43,6 +43,10 @@ impl Compiler<'_> {
                     weighed = self.unrank(sorted, rank);
                     Val::Fixed(weighed.iter().map(|&(item, _)| item.into()).collect())
                 }
+                Field::Unary(lane, tally) => {
+                    let bits = self.digit(input, *lane);
+                    self.read_unary(bits, *tally)?
+                }
                 Field::Counted(counted) => self.unpack_list(input, counted)?,
             };
             // Cranelift would otherwise put off unpacking until the loops that use the value.
@@ -134,6 +138,8 @@ impl Compiler<'_> {
                     )?;
                     digits.extend(weights.into_iter().map(|weight| (sorted.lane, weight)));
                 }
+                &Field::Unary(lane, tally) => digits
+                    .push((lane, self.write_unary(value, (lane, tally), &outgrown(Misfit::Sum))?)),
                 Field::Counted(Counted { length: lane, .. }) => {
                     let length = self.list_length(value)?;
                     digits.push((*lane, self.above(length, lane.range, outgrown(Misfit::Length))?));
@@ -160,14 +166,12 @@ impl Compiler<'_> {
         old: &Record,
         values: &[Val],
     ) -> Flow<Vec<(usize, Int)>> {
-        let lanes = self.digits(layout, old, values)?.into_iter().zip(self.digits(
-            layout,
-            old,
-            &old.values,
-        )?);
+        let has_lists =
+            layout.fields.iter().any(|it| matches!(it, Field::Counted(_) | Field::Unary(..)));
+        let new = self.digits(layout, old, values)?;
+        let before = if has_lists { new.clone() } else { self.digits(layout, old, &old.values)? };
         let lanes: Vec<(Lane, Int, Int)> =
-            lanes.map(|((lane, new), (_, old))| (lane, new, old)).collect();
-        let has_lists = layout.fields.iter().any(|field| matches!(field, Field::Counted(_)));
+            new.into_iter().zip(before).map(|((lane, new), (_, old))| (lane, new, old)).collect();
         let mut words = Vec::new();
         for lanes in lanes.chunk_by(|a, b| a.0.word == b.0.word) {
             let (word, changed) =

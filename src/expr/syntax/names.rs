@@ -112,14 +112,14 @@ impl<'a> Names<'a> {
             | ExprKind::Tuple(items)
             | ExprKind::Set(items) => self.exprs(items),
             ExprKind::Compare(first, rest) => {
-                self.exprs([&**first].into_iter().chain(rest.iter().map(|it| &it.1)))
+                self.exprs([&**first].into_iter().chain(rest.iter().map(|it| &it.1)));
             }
             ExprKind::Comprehension(_, comprehension) => {
                 self.clauses(&comprehension.clauses);
                 self.expr(&comprehension.element);
             }
             ExprKind::Slice(list, bounds) => {
-                self.exprs([&**list].into_iter().chain(bounds.iter().flatten()))
+                self.exprs([&**list].into_iter().chain(bounds.iter().flatten()));
             }
             ExprKind::Call(name, arguments) => {
                 self.called.entry(name).or_insert(expr);

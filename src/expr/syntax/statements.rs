@@ -53,7 +53,7 @@ impl Converter<'_> {
                 for clause in &it.elif_else_clauses {
                     match &clause.test {
                         Some(test) => {
-                            arms.push((self.expr(test)?, self.block(&clause.body, inner)?))
+                            arms.push((self.expr(test)?, self.block(&clause.body, inner)?));
                         }
                         None => otherwise = self.block(&clause.body, inner)?,
                     }

@@ -43,7 +43,7 @@ fn numbered(arrows: &Arrows) -> Result<Graph> {
     })
 }
 
-/// McKay's format: the number of vertices, and then the upper triangle by columns, six bits a byte.
+/// The format graph6: the number of vertices, and then the upper triangle by columns, six bits a byte.
 fn graph6(source: &Source) -> Result<Graph> {
     let mut lines = source
         .lines()

@@ -30,7 +30,8 @@ type Attempt<T> = Result<Result<T, Vec<Bounds>>>;
 
 impl Program {
     pub(super) fn check_types(&self) -> Result<()> {
-        let variables = self.variables(self.bounds(&[self.start.unnormalized.clone()]))?;
+        let variables =
+            self.variables(self.bounds(std::slice::from_ref(&self.start.unnormalized)))?;
         [&self.moves]
             .into_iter()
             .chain(&self.parts)
@@ -65,15 +66,18 @@ impl Program {
             return Ok(());
         }
         let raw = Arc::new(Rewrite { rules: self.moves.rules.clone(), finally: Arc::default() });
-        let checked = self.widening(self.bounds(&[self.start.unnormalized.clone()]), |variables| {
-            let normalize = Machine::new(variables.clone(), Arc::new(self.only_normalize()));
-            let game = CustomGame::<Wide>::new(self, variables, raw.clone(), None)?;
-            let checked = game.pack(&self.start.unnormalized).and_then(|start| {
-                let normal = |position: &Wide| game.rewritten(&normalize, position);
-                conformance::check_normal_form(&game, &start, ("`normalize`", &normal), budget)
-            });
-            game.conclude(checked)
-        });
+        let checked = self.widening(
+            self.bounds(std::slice::from_ref(&self.start.unnormalized)),
+            |variables| {
+                let normalize = Machine::new(variables.clone(), Arc::new(self.only_normalize()));
+                let game = CustomGame::<Wide>::new(self, variables, raw.clone(), None)?;
+                let checked = game.pack(&self.start.unnormalized).and_then(|start| {
+                    let normal = |position: &Wide| game.rewritten(&normalize, position);
+                    conformance::check_normal_form(&game, &start, ("`normalize`", &normal), budget)
+                });
+                game.conclude(checked)
+            },
+        );
         checked.map_err(|error| match error.kind() {
             ErrorKind::Rules => {
                 Error::new(ErrorKind::Breach, format!("without `normalize`, {}", error.message()))

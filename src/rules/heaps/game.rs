@@ -33,14 +33,14 @@ impl HeapGame {
     }
 
     /// What some move leaves of `heap`: with the value `wanted`, if one is given.
-    fn reduced(&self, heap: u64, wanted: Option<u64>, budget: &Budget) -> Result<Option<Sizes>> {
+    fn reduced(&self, heap: u64, wanted: Option<u64>, budget: &Budget) -> Result<Option<Vec<u64>>> {
         if self.is_nim {
             let left = Some(wanted.unwrap_or(heap - 1)).filter(|&left| left < heap);
             return Ok(left.map(|left| (left > 0).then_some(left).into_iter().collect()));
         }
         let search = self.code.leftovers(heap, |left| match self.nim_sum(left, budget) {
             Ok(value) if wanted.is_some_and(|wanted| wanted != value) => Ok(()),
-            found => Err(found.map(|_| Sizes::from_slice(left))),
+            found => Err(found.map(|_| left.to_vec())),
         });
         search.err().transpose()
     }

@@ -149,17 +149,19 @@ impl<G: Game, F: Fold<G>> Walk<'_, G, F> {
         let (game, Scratch { moves, marks, .. }) = (&self.evaluator.game, &mut self.scratch);
         moves.clear();
         let entries = table.of(mover.opponent()).indexed();
-        if F::CODEC.is_some() && !entries.is_empty() && self.evaluator.is_past_probe() {
-            if game.scan(position, mover, Scan::new(entries, marks), moves)? {
-                self.steps += SCAN_STEPS + moves.len();
-                // A code past the marks was listed as if it were unknown.
-                let entry = |to| game.index(to).and_then(|at| entries.get(at as usize));
-                let codes = moves.options().iter().filter_map(entry);
-                let highest = codes.map(|it| it.load(std::sync::atomic::Ordering::Relaxed)).max();
-                let wanted = highest.map_or(0, |it| it as usize * 9 / 8).min(MOST_MARKS);
-                marks.resize(marks.len().max(wanted), 0);
-                return Ok(memchr::memchr(1, marks).is_some());
-            }
+        if F::CODEC.is_some()
+            && !entries.is_empty()
+            && self.evaluator.is_past_probe()
+            && game.scan(position, mover, Scan::new(entries, marks), moves)?
+        {
+            self.steps += SCAN_STEPS + moves.len();
+            // A code past the marks was listed as if it were unknown.
+            let entry = |to| game.index(to).and_then(|at| entries.get(at as usize));
+            let codes = moves.options().iter().filter_map(entry);
+            let highest = codes.map(|it| it.load(std::sync::atomic::Ordering::Relaxed)).max();
+            let wanted = highest.map_or(0, |it| it as usize * 9 / 8).min(MOST_MARKS);
+            marks.resize(marks.len().max(wanted), 0);
+            return Ok(memchr::memchr(1, marks).is_some());
         }
         game.moves(position, mover, moves)?;
         self.steps += moves.len();

@@ -83,10 +83,10 @@ impl<P: Clone + Eq + std::hash::Hash> Writer<P> {
     }
 
     /// Takes the table for reading, once it has room for a batch from each of `threads`.
-    pub(super) fn hold<'a, G: Game<Position = P>, F: Fold<G>>(
-        evaluator: &'a Evaluator<G, F>,
+    pub(super) fn hold<G: Game<Position = P>, F: Fold<G>>(
+        evaluator: &Evaluator<G, F>,
         threads: usize,
-    ) -> Result<RwLockReadGuard<'a, Table<G>>> {
+    ) -> Result<RwLockReadGuard<'_, Table<G>>> {
         let room = 2 * BATCH * threads;
         loop {
             let table = evaluator.table.read().unwrap_or_else(PoisonError::into_inner);
