@@ -73,7 +73,9 @@ fn with_record(
         {
             Ok(values) => return Some(values),
             Err(Fault::Failed { .. }) => return None,
-            Err(Fault::Outgrown(wider)) => bounds = wider,
+            Err(Fault::Outgrown(wider)) => {
+                bounds = wider.iter().zip(&values).map(|(it, value)| it.including(value)).collect()
+            }
             Err(Fault::Uncompiled(error)) => panic!("{case:?}\n{error}"),
         }
     }

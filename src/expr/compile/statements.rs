@@ -26,7 +26,7 @@ impl Compiler<'_> {
                 Ok(())
             }
             StmtKind::Augment(target, operator, operand) => {
-                let (place, operand) = (operand.place(), self.value(operand)?);
+                let (place, operand) = (target.place(), self.value(operand)?);
                 let operand = self.keep(&operand)?;
                 self.update(target, &mut |this, old| {
                     // A list takes the items of anything.
