@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::compile::{self, BUILTINS, Compiler, Flow, Options, Val, WITH_A_GRAPH};
+use super::compile::{self, BUILTINS, Compiler, Flow, Garbage, Options, Val, WITH_A_GRAPH};
 use super::native::{Input, Pool, Port, Routine};
 use super::syntax::{Expr, Function, Name, Names, Stmt, StmtKind};
 use super::{Graph, Value};
@@ -190,7 +190,7 @@ impl Predicate {
             compile::compile(scope, Options { strict: true, ..OPTIONS }, |compiler| {
                 let input = compiler.port(Port::Input);
                 let [first, end] = [0, 1].map(|at| compiler.load(input, at).within(1, 1 << 40));
-                compiler.count_up(0, (first, end), &mut |compiler, number| {
+                compiler.count_up(Garbage::Freed, (first, end), &mut |compiler, number| {
                     compiler.set_port(Port::Rule, number);
                     compiler.on_copies("predicate", &names, |compiler| {
                         compiler.set(name, number.into())?;

@@ -12,7 +12,7 @@ use super::{
     Block, Bounds, Code, Fault, Layout, Machine, Name, Names, Rewrite, Rule, Scope, Value,
     Variables,
 };
-use crate::base::Source;
+use crate::base::{Budget, Source};
 
 #[derive(Deserialize)]
 struct Header {
@@ -63,8 +63,12 @@ fn with_record(
         values.iter().map(|it| loosen(Bounds::of(it, 0).unwrap())).collect();
     loop {
         let layout = Arc::new(Layout::new(bounds).unwrap());
-        let variables =
-            Variables { scope: scope.clone(), names: names.clone(), layout: layout.clone() };
+        let variables = Variables {
+            scope: scope.clone(),
+            names: names.clone(),
+            layout: layout.clone(),
+            budget: Budget::default(),
+        };
         Machine::check(&variables, &rewrite).unwrap_or_else(|error| panic!("{case:?}\n{error}"));
         let record = layout.pack(&values).unwrap();
         assert_eq!(layout.unpack(&record), values);
@@ -74,7 +78,7 @@ fn with_record(
             Ok(values) => return Some(values),
             Err(Fault::Failed { .. }) => return None,
             Err(Fault::Outgrown(wider)) => {
-                bounds = wider.iter().zip(&values).map(|(it, value)| it.including(value)).collect()
+                bounds = wider.iter().zip(&values).map(|(it, value)| it.including(value)).collect();
             }
             Err(Fault::Uncompiled(error)) => panic!("{case:?}\n{error}"),
         }

@@ -81,6 +81,9 @@ STATEMENTS = """
     Z.discard(I) ; Z.remove(M) ; A, A = L[:2] ; (A, A), X = P, L
     g = G$g[N].append(I)$X = g[N] + g[0] ; g = [L] * 3$g[N][N] = I$X = g[0] + g[1] + g[2]
     g = []$for v in R: g.append([v] * N)$X = [len(r) for r in g] ; w = X$w.append(I)$A = len(w)
+    g = G$h = g + G$h[N].append(I)$X = [v for r in h + g for v in r]
+    g = [G, G]$h = g$h[N][N] = L$X = [sum(r) for part in h + g for r in part]
+    g = G$for v in R: g = g[1:] + [g[0] + [v]]$X = [v for r in g for v in r]
     for v in R: last = v$A = last ; for i, v in enumerate(xs): xs[-1 - i] = v + I
     for v in ys:$    if len(ys) < 9: ys.append(v + 1) ; for v in xs[:4]: xs.insert(N, v)
 """

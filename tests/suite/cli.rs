@@ -81,6 +81,7 @@ fn a_run_that_is_cut_short_prints_no_result() {
     assert_fails(&run("solve kayles --set n=500 --timeout 0.1"), 3, "time limit");
     assert_fails(&run("solve kayles --set n=5000 --memory 30M --json"), 3, "memory limit");
     assert_fails(&run("value subtraction --set n=1000000000 --memory 100M"), 3, "memory limit");
+    assert_fails(&run("value wythoff --set a=30000000 --memory 64M"), 3, "memory");
     assert_fails(&run("value kayles --set n=1000000001"), 3, "past the limit");
 }
 

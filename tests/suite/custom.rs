@@ -119,6 +119,39 @@ fn positions_outgrow_their_start_in_every_way() {
 }
 
 #[test]
+fn lists_keep_pythons_meaning_however_they_are_held() {
+    for (statements, expected) in [
+        ("g = [[i + 1] for i in range(n)]; e = g; r = 10 * e[0][0] + e[1][0]", 12),
+        (
+            "g = [[[n]] * (40 - 10 * i) for i in range(n)] + [[]]; z = [7] * (200 * n); r = g[0][30][0] + z[0]",
+            12,
+        ),
+        ("seen = set()\nfor x in (y for y in a if y not in seen):\n  seen.add(x); r += 1", 4),
+        ("q = [[n]]\nfor x in q[0]:\n  r += x\n  if x: q[0].append(x - 1)", 15),
+        ("b = list(range(n)); c, d = b[:2], b.pop(0); r = 10 * c[0] + c[1]", 1),
+        ("a[-1] += a.pop(); r = a[-1]", 10),
+        ("r = sum(line[-1] for line in [(0, 1, 2), (2, n)]) + len((1, 2) * n)", 17),
+        ("left, right = a[:2], a[2:]; r = len(left)", 2),
+        // These leave more garbage than the arena holds.
+        ("q = [[i] for i in range(900 * n)]\nwhile q:\n  r += q[0][0]; q = q[1:]", 4500 * 4499 / 2),
+        ("r = sum([len([0] * (10_000 * n)) for _ in range(200 * n)]) // 1000", 50_000),
+    ] {
+        let position =
+            after("start: \"done = 0; r = 0; n = 5; a = [3, 1, 4, 1, 5]\"", statements).unwrap();
+        assert!(
+            position.starts_with(&format!("done = 1; r = {expected};")),
+            "{statements}: {position}"
+        );
+    }
+    let table = "define: \"W = [[[i * j + k for k in range(26)] for j in range(26)] for i in range(26)]\", start: \"done = 0; n = 3\"";
+    assert_eq!(after(table, "n = W[n][n][n]").unwrap(), "done = 1; n = 12");
+    assert_eq!(
+        grundy(custom("start: \"n = 5\", moves: [(for: \"left in range(n)\", do: \"n = left\")]")),
+        5
+    );
+}
+
+#[test]
 fn a_fault_names_its_move_its_position_and_its_place() {
     for (statements, cause) in [
         ("n *= 2 ** 62", "overflow"),
@@ -173,6 +206,8 @@ fn python_outside_the_subset_is_named_with_what_to_write() {
         ("n = xs == (1, 2)", "cannot be compared"),
         ("n = again(n)", "calls itself"),
         ("n = (n", "not Python"),
+        ("k = sorted([s, s])", "no order"),
+        ("for k in (x for x in xs): xs.append(k)", "while this generator runs"),
         ("break", "outside any loop"),
     ] {
         let fields = "define: \"def again(n): return again(n)\", start: \"done = 0; n = 3; xs = [1, 2]; s = {0}\"";
@@ -222,6 +257,7 @@ fn fields_that_do_not_go_together_are_refused() {
         ("start: \"n = 1\\nif n: n = 2\", moves: []", "assignments"),
         ("start: \"n = 1\", moves: [(name: \"{k}\")]", "`k`"),
         ("start: \"n = 1\", moves: [], normalize: \"n = left\"", "`moves` and `ends` only"),
+        ("define: \"def f(h): h[0] = 1\", start: \"n = 1\", moves: []", "returns nothing"),
         ("start: \"n = vertices\", moves: []", "needs the field `graph`"),
         ("graph: \"gird(2, 2)\", start: \"n = 1\", moves: []", "did you mean `grid`?"),
         ("graph: \"grid(99, 99)\", start: \"n = 1\", moves: []", "256"),

@@ -1,6 +1,6 @@
 //! Values on their way out of compiled code, as words that describe themselves.
 
-use super::{Compiler, Flow, Int, Val};
+use super::{Compiler, Flow, Garbage, Int, Val};
 use crate::expr::{Members, Value};
 
 const INTEGER: u64 = 0;
@@ -27,7 +27,7 @@ impl Compiler<'_> {
             Val::Fixed(_) | Val::List(_) => {
                 let list = self.in_memory(&value.lent())?;
                 self.put(&[tag(LIST), list.length])?;
-                self.count_up(0, (Int::ZERO, list.length), &mut |this, at| {
+                self.count_up(Garbage::Kept, (Int::ZERO, list.length), &mut |this, at| {
                     this.item(&list, at).and_then(|it| this.export(&it))
                 })
             }

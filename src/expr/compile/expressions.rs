@@ -3,7 +3,7 @@
 use super::iterate::Source;
 use super::val::LONGEST_FIXED;
 use super::{Compiler, Flow, Int, Label, Set, Val, sets};
-use crate::expr::syntax::{CmpOp, Collects, Expr, ExprKind, Operator, UnaryOp};
+use crate::expr::syntax::{CmpOp, Collects, Expr, ExprKind, Names, Operator, UnaryOp};
 
 /// The most parts in a value outside memory.
 const LARGEST_VALUE: usize = 1 << 14;
@@ -125,7 +125,17 @@ impl Compiler<'_> {
                 self.element(&list, at)?
             }
             ExprKind::Slice(list, bounds) => self.slice(list, bounds)?,
-            ExprKind::Call(name, arguments) => self.call(name, arguments, expr.span.is_some())?,
+            ExprKind::Call(name, arguments) => {
+                let (top, value) = (self.top(), self.call(name, arguments, expr.span.is_some())?);
+                // The lists that went into a number are of no more use.
+                if expr.span.is_some()
+                    && !value.uses_memory()
+                    && Names::of_expr(expr).mutated.is_empty()
+                {
+                    self.set_top(top);
+                }
+                value
+            }
             ExprKind::Method(object, name, arguments) => self.method(object, name, arguments)?,
         })
     }

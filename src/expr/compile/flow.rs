@@ -5,7 +5,7 @@ use cranelift_codegen::ir::{Block, BlockArg, InstBuilder};
 use hashbrown::{HashMap, HashSet};
 
 use super::variables::Key;
-use super::{Compiler, Flow, Int, Shape, Stop, Val, reachable};
+use super::{Compiler, Flow, Garbage, Int, Shape, Stop, Val, reachable};
 use crate::base::quoted;
 
 /// What earlier passes have learned.
@@ -126,7 +126,7 @@ impl<'c> Compiler<'c> {
     /// A loop, known to `Guesses` as `name`, that goes round until `round` jumps out.
     pub(super) fn repeat(
         &mut self,
-        name: usize,
+        (name, garbage): (usize, Garbage),
         counters: &[Int],
         round: &mut Round<'_, 'c>,
     ) -> Flow<()> {
@@ -140,11 +140,14 @@ impl<'c> Compiler<'c> {
                     carried.push((slot, this.join_in(slot, &guess, &this.slots[slot].shape())?));
                 }
             }
-            let head = this.builder.create_block();
+            let (head, marks) = (
+                this.builder.create_block(),
+                (garbage == Garbage::Compacted).then(|| this.marks()),
+            );
             this.arrive(head, &carried, counters)?;
             this.enter(head, &carried);
             let counters: Vec<Int> = counters.iter().map(|_| this.parameter(head)).collect();
-            let (before, top) = (this.slots.clone(), this.builder.use_var(this.registers.top));
+            let (before, top) = (this.slots.clone(), this.top());
 
             let counters = round(this, &counters, out)?;
             let keeps_lists = this.revise(name, &before, &mut carried)?;
@@ -153,8 +156,11 @@ impl<'c> Compiler<'c> {
                 this.builder.ins().jump(head, &[]);
                 return Err(Stop::Unreachable);
             }
-            if !keeps_lists {
-                this.builder.def_var(this.registers.top, top);
+            if !keeps_lists && garbage != Garbage::Kept {
+                this.set_top(top);
+            } else if let Some(marks) = marks {
+                let live = carried.iter().filter(|(_, shape)| *shape != Shape::Unset);
+                this.compact(&marks, &live.map(|&(slot, _)| slot).collect::<Vec<_>>())?;
             }
             this.arrive(head, &carried, &counters)?;
             Err(Stop::Unreachable)

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::val::Lazy;
-use super::{Compiler, Flow, Int, Set, Shape, Val, Word};
+use super::{Compiler, Flow, Garbage, Int, Set, Val, Word};
 use crate::expr::native::Fault;
 use crate::expr::syntax::{Clause, CmpOp, Comprehension, Name, Names};
 
@@ -19,7 +19,8 @@ pub(super) enum Source {
     /// A list or tuple.
     Items(Val),
     /// The list in a variable that the loop changes, read afresh in each round as Python does.
-    Live(usize),
+    /// The indices lead to it, if it lies within another.
+    Live(usize, Vec<Int>),
     Enumerate(Arc<Source>, Int),
     Zip(Vec<Arc<Source>>),
     /// With its length.
@@ -37,7 +38,7 @@ pub(super) enum Source {
 #[derive(Clone, Copy)]
 pub(in crate::expr) enum Pace {
     /// It may be left early, so it pays for each round.
-    Inner,
+    Inner(Garbage),
     /// It binds a rule's names. It runs to its end, so it pays once, and is unrolled to at most so
     /// many copies.
     Outer(usize),
@@ -56,10 +57,8 @@ impl<'c> Compiler<'c> {
         Ok(match value {
             Val::Lazy(lazy) => lazy.0.clone(),
             Val::Set(set) => Source::Set(**set).into(),
-            Val::Tuple(items) if Shape::common(items.iter().map(Val::shape)).is_none() => {
-                return Err(self.mixed());
-            }
-            Val::Tuple(_) | Val::Fixed(_) | Val::List(_) => Source::Items(value.lent()).into(),
+            Val::Tuple(items) => Source::Items(self.fixed(items.to_vec())?.lent()).into(),
+            Val::Fixed(_) | Val::List(_) => Source::Items(value.lent()).into(),
             other => {
                 let message = format!("expected something to loop over, found {}", other.kind());
                 return Err(self.refuse(message, "`range(n)` counts from 0 to n - 1"));
@@ -103,7 +102,9 @@ impl<'c> Compiler<'c> {
                 Ok(self.wrapping_add(whole, partial).within(0, distance.high))
             }
             Source::Items(list) => self.list_length(list),
-            Source::Live(slot) => self.value_in(*slot).and_then(|list| self.list_length(&list)),
+            Source::Live(slot, path) => {
+                self.live(*slot, path).and_then(|list| self.list_length(&list))
+            }
             Source::Enumerate(source, _) => self.length(source),
             Source::Zip(sources) => {
                 sources.iter().try_fold(Int::known(i64::MAX), |least, source| {
@@ -116,6 +117,13 @@ impl<'c> Compiler<'c> {
                 Err(self.refuse("a generator has no length", "write `sum(1 for …)`"))
             }
         }
+    }
+
+    pub(super) fn live(&mut self, slot: usize, path: &[Int]) -> Flow<Val> {
+        path.iter().try_fold(self.value_in(slot)?, |list, &index| {
+            let at = self.checked_index(&list, index)?;
+            self.element(&list, at)
+        })
     }
 
     /// The item at an offset below the source's length.
@@ -134,8 +142,8 @@ impl<'c> Compiler<'c> {
                     .into()
             }
             Source::Items(list) => self.element(list, at)?,
-            Source::Live(slot) => {
-                let list = self.value_in(*slot)?;
+            Source::Live(slot, path) => {
+                let list = self.live(*slot, path)?;
                 let at = self.checked_index(&list, at)?;
                 self.element(&list, at)?
             }
@@ -167,9 +175,9 @@ impl<'c> Compiler<'c> {
             }
             other => self.length(other)?,
         };
-        let most = match pace {
-            Pace::Inner => self.options.unroll,
-            Pace::Outer(most) => most.min(self.options.unroll),
+        let (most, name) = match pace {
+            Pace::Inner(garbage) => (self.options.unroll, (name, garbage)),
+            Pace::Outer(most) => (most.min(self.options.unroll), (name, Garbage::Freed)),
         };
         let rounds = length.constant().filter(|&it| it <= MOST_UNROLLED && !source.is_live());
         let rounds = rounds
@@ -222,11 +230,11 @@ impl<'c> Compiler<'c> {
     /// Compiles `body` for each integer from `start` up to but not including `stop`.
     pub(in crate::expr) fn count_up(
         &mut self,
-        name: usize,
+        garbage: Garbage,
         (start, stop): (Int, Int),
         body: &mut Body<'_, 'c, Int>,
     ) -> Flow<()> {
-        self.count((name, false), start, &|_| Ok(stop), body)
+        self.count(((0, garbage), false), start, &|_| Ok(stop), body)
     }
 
     /// Folds a word over the integers from `start` up to `stop`, of which there are few.
@@ -237,7 +245,7 @@ impl<'c> Compiler<'c> {
         step: &mut dyn FnMut(&mut Self, Int, Int) -> Flow<Int>,
     ) -> Flow<Int> {
         let folded = self.labelled(|this, done| {
-            this.repeat(0, &[start, initial], &mut |this, counters, _| {
+            this.repeat((0, Garbage::Kept), &[start, initial], &mut |this, counters, _| {
                 let (at, finished) = (counters[0], this.compare(CmpOp::GtE, counters[0], stop));
                 this.jump_if((finished, true), done, counters[1].into())?;
                 let word =
@@ -251,7 +259,7 @@ impl<'c> Compiler<'c> {
 
     fn count(
         &mut self,
-        (name, prepaid): (usize, bool),
+        (name, prepaid): ((usize, Garbage), bool),
         start: Int,
         stop: &dyn Fn(&mut Self) -> Flow<Int>,
         body: &mut Body<'_, 'c, Int>,
@@ -275,7 +283,12 @@ impl<'c> Compiler<'c> {
         })
     }
 
-    fn each_member(&mut self, name: usize, set: &Set, body: &mut Body<'_, 'c, Val>) -> Flow<()> {
+    fn each_member(
+        &mut self,
+        name: (usize, Garbage),
+        set: &Set,
+        body: &mut Body<'_, 'c, Val>,
+    ) -> Flow<()> {
         self.repeat(name, &set.map(|word| word.bits), &mut |this, words, out| {
             let left: Set = std::array::from_fn(|at| Word::new(words[at], set[at].may));
             let any = this.any_member(&left);
@@ -300,7 +313,9 @@ impl<'c> Compiler<'c> {
                 Source::Reversed(self.spilled(source)?.into(), *length)
             }
             &Source::Range { start, stop, step } => Source::Range { start, stop, step },
-            Source::Live(_) | Source::Set(_) | Source::Generator { .. } => return Err(self.mixed()),
+            Source::Live(..) | Source::Set(_) | Source::Generator { .. } => {
+                return Err(self.mixed());
+            }
         })
     }
 
@@ -313,13 +328,15 @@ impl<'c> Compiler<'c> {
     ) -> Flow<()> {
         let (consumer, element) =
             (std::mem::replace(&mut self.frame, frame), &comprehension.element);
-        let result = self.bindings(&comprehension.clauses, Pace::Inner, &mut |this, ()| {
-            let item = if as_truth { this.truth(element)?.into() } else { this.value(element)? };
-            let producer = std::mem::replace(&mut this.frame, consumer);
-            let result = body(this, item);
-            this.frame = producer;
-            result
-        });
+        let result =
+            self.bindings(&comprehension.clauses, Pace::Inner(Garbage::Freed), &mut |this, ()| {
+                let item =
+                    if as_truth { this.truth(element)?.into() } else { this.value(element)? };
+                let producer = std::mem::replace(&mut this.frame, consumer);
+                let result = body(this, item);
+                this.frame = producer;
+                result
+            });
         self.frame = consumer;
         result
     }
@@ -361,7 +378,7 @@ impl<'c> Compiler<'c> {
 impl Source {
     fn is_live(&self) -> bool {
         match self {
-            Self::Live(_) => true,
+            Self::Live(..) => true,
             Self::Enumerate(source, _) | Self::Reversed(source, _) => source.is_live(),
             Self::Zip(sources) => sources.iter().any(|source| source.is_live()),
             _ => false,

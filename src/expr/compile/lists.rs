@@ -1,7 +1,7 @@
 //! Indexing and changing lists, whether they are held item by item or in memory.
 
 use super::val::{LONGEST, LONGEST_FIXED, List};
-use super::{Compiler, Flow, Int, Shape, Val};
+use super::{Compiler, Flow, Garbage, Int, Shape, Val};
 use crate::expr::native::{self, Fault};
 use crate::expr::syntax::CmpOp;
 
@@ -89,9 +89,17 @@ impl Compiler<'_> {
         Ok(Val::List(list))
     }
 
-    /// The list of these items, which must have one type.
-    pub(super) fn fixed(&self, items: Vec<Val>) -> Flow<Val> {
-        Shape::common(items.iter().map(Val::shape)).ok_or_else(|| self.mixed())?;
+    /// The list of these items, which must have one type. Tuples of different lengths become lists.
+    pub(super) fn fixed(&self, mut items: Vec<Val>) -> Flow<Val> {
+        let is_uniform = |items: &[Val]| Shape::common(items.iter().map(Val::shape)).is_some();
+        if !is_uniform(&items) {
+            for item in &mut items {
+                if let Val::Tuple(members) = item {
+                    *item = self.fixed(members.to_vec())?;
+                }
+            }
+            is_uniform(&items).then_some(()).ok_or_else(|| self.mixed())?;
+        }
         Ok(Val::Fixed(items.into()))
     }
 
@@ -129,7 +137,7 @@ impl Compiler<'_> {
             self.store_item(&mut list, at, item)?;
         }
         if let Some(rest) = rest {
-            self.count_up(0, (Int::ZERO, added), &mut |this, at| {
+            self.count_up(Garbage::Kept, (Int::ZERO, added), &mut |this, at| {
                 let (item, at) = (this.take_item(&rest, at)?, this.wrapping_add(end, at));
                 this.store_item(&mut list, at, &item)
             })?;
@@ -163,6 +171,11 @@ impl Compiler<'_> {
             return Ok(Val::Fixed(ints.into_iter().map(Val::Int).collect()));
         }
         let mut list = self.owned(list)?;
+        if list.item.signature().contains('s') {
+            return Err(
+                self.refuse("sets have no order to be sorted in", "sort lists of their members")
+            );
+        }
         if !matches!(*list.item, Shape::Int(..) | Shape::Never) {
             return self.prelude("_merge_sort", vec![Val::List(list)]);
         }

@@ -91,12 +91,11 @@ impl Compiler<'_> {
 
     /// The address of `words` fresh words, of which there are far fewer than 2^60.
     pub(super) fn allocate(&mut self, words: Int) -> Flow<Int> {
-        let start = Int::any(self.builder.use_var(self.registers.top));
+        let start = self.top();
         let (top, arena) = (self.address(start, words, 8), self.port(Port::Arena));
         let used = self.wrapping_sub(top, arena);
         self.narrow(used, (0, Int::of(8 * ARENA_WORDS).low), Fault::Memory)?;
-        let top = self.register(top);
-        self.builder.def_var(self.registers.top, top);
+        self.set_top(top);
         Ok(start)
     }
 

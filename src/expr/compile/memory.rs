@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::val::{LONGEST, LONGEST_FIXED, List, Tenure};
-use super::{Compiler, Flow, Int, Shape, Stop, Val, Word};
+use super::{Compiler, Flow, Garbage, Int, Shape, Stop, Val, Word};
 use crate::expr::Value;
 use crate::expr::native::{Fault, Pool};
 use crate::expr::syntax::CmpOp;
@@ -22,10 +22,12 @@ pub(in crate::expr) fn import(value: &Value, pool: &mut Pool) -> Val {
         Value::Integer(integer) => Int::known(*integer).into(),
         Value::Set(members) => members.0.map(Word::known).into(),
         Value::Tuple(items) => Val::Tuple(all(items)),
-        Value::List(items) if items.len() <= LONGEST_FIXED => Val::Fixed(all(items)),
         Value::List(items) => {
             let items = all(items);
-            pooled(&items, pool).map_or(Val::Fixed(items), Val::List)
+            let fixed = Val::Fixed(items.clone());
+            let small =
+                items.len() <= LONGEST_FIXED && !fixed.is_larger_than(&mut (8 * LONGEST_FIXED));
+            if small { fixed } else { pooled(&items, pool).map_or(fixed, Val::List) }
         }
     }
 }
@@ -140,7 +142,7 @@ impl Compiler<'_> {
     /// copied.
     pub(super) fn transfer(&mut self, list: &List, capacity: Int) -> Flow<List> {
         let mut new = self.blank(list.item.clone(), list.length, capacity)?;
-        self.count_up(0, (Int::ZERO, list.length), &mut |this, at| {
+        self.count_up(Garbage::Kept, (Int::ZERO, list.length), &mut |this, at| {
             let item = this.take_item(list, at)?;
             this.store_item(&mut new, at, &item)
         })?;

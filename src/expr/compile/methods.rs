@@ -68,7 +68,8 @@ impl Compiler<'_> {
                 if index == Int::known(-1) {
                     self.shorten(&list)
                 } else {
-                    self.prelude("_delete", vec![list, at.into()])
+                    // On a copy, since the rest of the expression may hold a slice of it.
+                    self.prelude("_delete", vec![list.lent(), at.into()])
                 }
             }
             ("remove", ([item], _)) => {

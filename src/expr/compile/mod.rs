@@ -8,6 +8,7 @@
 //! A loop is compiled on a guess at what it changes. If its body proves the guess wrong, the guess
 //! is widened and the whole function is compiled again. Types are inferred in the same way.
 
+mod arena;
 mod arithmetic;
 mod builtins;
 mod calls;
@@ -30,6 +31,7 @@ mod statements;
 mod val;
 mod variables;
 
+pub(super) use arena::Garbage;
 pub(super) use calls::{BUILTINS, WITH_A_GRAPH};
 use cranelift_codegen::ir::{self, AbiParam, Function, Signature, types::I64};
 use cranelift_codegen::isa::CallConv;

@@ -29,7 +29,7 @@ impl Compiler<'_> {
                     items.iter().cycle().take(items.len() * times).map(Val::lent).collect();
                 Ok(if let Tuple(_) = a { Tuple(copies) } else { Fixed(copies) })
             }
-            (Mult, Fixed(_) | List(_), Val::Int(_)) => {
+            (Mult, Fixed(_) | List(_) | Tuple(_), Val::Int(_)) => {
                 self.prelude("_repeat", vec![a.lent(), b.clone()])
             }
             _ => {

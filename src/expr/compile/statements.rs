@@ -3,9 +3,14 @@
 use std::sync::Arc;
 
 use super::iterate::Source;
-use super::{Compiler, Flow, Int, Label, Pace, Val};
+use super::{Compiler, Flow, Garbage, Int, Label, Pace, Val};
 use crate::expr::native::Fault;
-use crate::expr::syntax::{Block, Expr, ExprKind, Names, Stmt, StmtKind};
+use crate::expr::syntax::{Block, Collects, Expr, ExprKind, Names, Stmt, StmtKind};
+
+/// The prelude's loops leave little behind, and are many, so only the user's are compacted.
+fn garbage(head: &Expr) -> Garbage {
+    if head.span.is_some() { Garbage::Compacted } else { Garbage::Freed }
+}
 
 impl Compiler<'_> {
     pub(in crate::expr) fn block(&mut self, block: &[Stmt]) -> Flow<()> {
@@ -24,6 +29,15 @@ impl Compiler<'_> {
                     self.assign(target, std::mem::replace(&mut value, next), true)?;
                 }
                 Ok(())
+            }
+            // Python reads the target first, which matters only if the operand changes something.
+            StmtKind::Augment(target, operator, operand)
+                if !Names::of_expr(operand).mutated.is_empty() =>
+            {
+                let old = self.value(target).and_then(|it| self.keep(&it))?;
+                let operand = self.value(operand)?;
+                let new = self.at(target.place(), |this| this.binary(*operator, &old, &operand))?;
+                self.keep(&new).and_then(|new| self.assign(target, new, true))
             }
             StmtKind::Augment(target, operator, operand) => {
                 let (place, operand) = (target.place(), self.value(operand)?);
@@ -53,15 +67,19 @@ impl Compiler<'_> {
                 let source =
                     this.stable(source, &Names::of_block(body)).and_then(|it| this.source(&it))?;
                 this.skippable(|this, out| {
-                    this.each((target.place().0, Pace::Inner), &source, &mut |this, item| {
-                        let item = this.keep(&item)?;
-                        this.assign(target, item, false)?;
-                        this.round(body, out)
-                    })
+                    this.each(
+                        (target.place().0, Pace::Inner(garbage(target))),
+                        &source,
+                        &mut |this, item| {
+                            let item = this.keep(&item)?;
+                            this.assign(target, item, false)?;
+                            this.round(body, out)
+                        },
+                    )
                 })
             }),
             StmtKind::While(test, body) => self.at(test.place(), |this| {
-                this.repeat(test.place().0, &[], &mut |this, _, out| {
+                this.repeat((test.place().0, garbage(test)), &[], &mut |this, _, out| {
                     this.branch(test, false, out)?;
                     this.spend(Int::ONE)?;
                     this.round(body, out).map(|()| Vec::new())
@@ -107,12 +125,29 @@ impl Compiler<'_> {
             return self.expr(source);
         }
         match &source.kind {
-            ExprKind::Name(name)
-                if !body.rebound.contains(name)
-                    && let Some(slot) = self.slot(name) =>
+            ExprKind::Name(_) | ExprKind::Index(_)
+                if let Some((slot, path)) = self.path(source, body)? =>
             {
-                let is_list = matches!(self.value_in(slot)?, Val::Fixed(_) | Val::List(_));
-                if is_list { Ok(Source::Live(slot).into()) } else { self.expr(source) }
+                let value = self.live(slot, &path)?;
+                if let Val::Fixed(_) | Val::List(_) = value {
+                    Ok(Source::Live(slot, path).into())
+                } else {
+                    self.keep(&value.lent())
+                }
+            }
+            // It may read what the body changes, but not be in the middle of a list that does.
+            ExprKind::Comprehension(Collects::Nothing, generator) => {
+                let mut sources = Names::default();
+                sources.exprs(generator.clauses.iter().map(|clause| &clause.source));
+                if let Some(name) = sources.read.keys().find(|&&name| body.mutated.contains(name)) {
+                    let message =
+                        format!("the loop changes `{name}` while this generator runs over it");
+                    return Err(self.refuse(
+                        message,
+                        "loop over the list itself, or over a comprehension in brackets",
+                    ));
+                }
+                self.expr(source)
             }
             ExprKind::Call(name, arguments)
                 if ["enumerate", "zip", "reversed", "range"].contains(&name.as_str())
@@ -128,6 +163,20 @@ impl Compiler<'_> {
             }
             _ => self.value(source).and_then(|it| self.keep(&it)),
         }
+    }
+
+    /// The variable and indices that `place` names, unless the body assigns that variable anew.
+    fn path(&mut self, place: &Expr, body: &Names<'_>) -> Flow<Option<(usize, Vec<Int>)>> {
+        Ok(match &place.kind {
+            ExprKind::Name(name) if !body.rebound.contains(name) => {
+                self.slot(name).map(|slot| (slot, Vec::new()))
+            }
+            ExprKind::Index(pair) if let Some((slot, mut path)) = self.path(&pair[0], body)? => {
+                path.push(self.integer(&pair[1])?);
+                Some((slot, path))
+            }
+            _ => None,
+        })
     }
 
     /// Binds the target of a comprehension, whose body changes nothing that the item came from.

@@ -65,7 +65,14 @@ impl Failure {
                 format!("more than the limit of {} steps", grouped(most.unsigned_abs())),
                 "check that this loop ends",
             ),
-            Fault::Memory | Fault::Full => (
+            Fault::Full => {
+                let error = Error::new(
+                    ErrorKind::Limit,
+                    format!("the results do not fit in memory{context}"),
+                );
+                return error.help("raise --memory, or start from a smaller position");
+            }
+            Fault::Memory => (
                 "the lists outgrow the limit of 256 MiB".to_owned(),
                 "check that their lengths are meant",
             ),

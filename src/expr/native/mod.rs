@@ -23,13 +23,13 @@ pub(crate) use fault::Failure;
 pub(super) use fault::{Fault, Misfit};
 
 use super::syntax::Span;
-use crate::base::{Error, Result};
+use crate::base::{Budget, Error, Result};
 
 /// The words in which one run keeps its lists. They take memory only once they are written.
 pub(super) const ARENA_WORDS: usize = 1 << 25;
 
 /// The most words that a run may put out.
-const MOST_OUTPUT: usize = 1 << 27;
+pub(super) const MOST_OUTPUT: usize = 1 << 28;
 
 /// Tables whose addresses are written into the code.
 pub(super) type Pool = Vec<Arc<[i64]>>;
@@ -73,6 +73,8 @@ pub(super) struct Input<'a> {
     pub(super) flag: bool,
     pub(super) entries: &'a [AtomicU32],
     pub(super) marks: &'a mut [u8],
+    /// The words to which the output may grow, and the budget for that; by default, any.
+    pub(super) room: Option<(usize, &'a Budget)>,
 }
 
 /// What a run gave.
@@ -142,7 +144,7 @@ impl Routine {
     /// Runs the code, and lends what it gave to `read`, which must not run any more.
     #[inline]
     pub(super) fn run<T>(&self, input: Input<'_>, read: impl FnOnce(Output<'_>) -> T) -> T {
-        let Input { words, flag, entries, marks } = input;
+        let Input { words, flag, entries, marks, room } = input;
         assert!(words.len() >= self.needs[0] && entries.len() >= self.needs[1]);
         SCRATCH.with_borrow_mut(|(arena, output)| {
             loop {
@@ -162,8 +164,8 @@ impl Routine {
                 let at = |port: usize| port.checked_sub(start).map(|bytes| bytes / 8);
                 let (failure, words) = match status.checked_sub(1).map(|it| &self.faults[it]) {
                     None => (None, &output[..at(port(Port::Output)).unwrap_or(0)]),
-                    Some((Fault::Full, _)) if output.len() < MOST_OUTPUT => {
-                        *output = vec![0; 8 * output.len()];
+                    Some((Fault::Full, _)) if may_grow(output.len(), room) => {
+                        *output = vec![0; 4 * output.len()];
                         continue;
                     }
                     Some((fault, span)) => {
@@ -181,6 +183,12 @@ impl Routine {
             }
         })
     }
+}
+
+fn may_grow(words: usize, room: Option<(usize, &Budget)>) -> bool {
+    room.map_or(words < MOST_OUTPUT, |(most, budget)| {
+        words < most && budget.claim(32 * words).is_ok()
+    })
 }
 
 impl Drop for Routine {

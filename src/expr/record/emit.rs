@@ -101,9 +101,7 @@ impl Emitter<'_> {
                 let left = compiler.port(Port::Flag);
                 compiler.jump_if((left, !side), other_side, Val::Unset)?;
             }
-            if self.sink == Sink::Described {
-                compiler.set_port(Port::Rule, Int::of(number));
-            }
+            compiler.set_port(Port::Rule, Int::of(number));
             compiler.bindings(&rule.clauses, pace, &mut |compiler, ()| match self.sink {
                 Sink::Described => self.described(compiler, number, rule),
                 Sink::Plain => self.apply(compiler, (number, rule), |compiler, values, effects| {
@@ -131,6 +129,12 @@ impl Emitter<'_> {
                 rule.condition
                     .iter()
                     .try_for_each(|condition| compiler.branch(condition, false, refused))?;
+                if rule.names().assigned.contains(LEFT)
+                    && !rule.asks_who()
+                    && !rule.bound().contains(&LEFT.into())
+                {
+                    compiler.reset(LEFT)?;
+                }
                 compiler.block(&rule.body)?;
                 let again = rule.again.as_ref().map_or(Ok(Int::ZERO), |it| compiler.truth(it))?;
                 let score = rule.score.as_ref().map_or(Ok(Int::ZERO), |it| compiler.integer(it))?;

@@ -14,6 +14,9 @@ use crate::expr::{Expr, Value};
 /// After this many steps, rules have earned the time that it takes to compile them well.
 const HOT: usize = 1 << 16;
 
+/// The most words of described output: that of a million results or so.
+const MOST_DESCRIBED: usize = 1 << 24;
+
 /// Why rules gave no results.
 pub(crate) enum Fault {
     /// A result does not fit the layout. These bounds hold it.
@@ -25,6 +28,12 @@ pub(crate) enum Fault {
         failure: Failure,
     },
     Uncompiled(Error),
+}
+
+impl Fault {
+    fn is_full(&self) -> bool {
+        matches!(self, Self::Failed { failure: Failure { fault: native::Fault::Full, .. }, .. })
+    }
 }
 
 /// A result, with the rule and the bindings that gave it.
@@ -71,8 +80,13 @@ impl Machine {
         flag: bool,
         read: impl FnOnce(&[u64]) -> T,
     ) -> Result<T, Fault> {
-        let sink = if self.steps.load(Relaxed) < HOT { Sink::Described } else { Sink::Plain };
-        self.apply_as(sink, words, flag, read)
+        if self.steps.load(Relaxed) < HOT {
+            match self.apply_as(Sink::Described, words, flag, <[u64]>::to_vec) {
+                Err(fault) if fault.is_full() => self.steps.store(HOT, Relaxed),
+                results => return Ok(read(&results?)),
+            }
+        }
+        self.apply_as(Sink::Plain, words, flag, read)
     }
 
     #[inline]
@@ -108,7 +122,9 @@ impl Machine {
         (entries, marks): (&[AtomicU32], &mut [u8]),
         read: impl FnOnce(&[u64]) -> T,
     ) -> Result<T, Fault> {
-        self.run(Sink::Scanned, Input { words, flag, entries, marks }, |output| read(output.words))
+        self.run(Sink::Scanned, Input { words, flag, entries, marks, room: None }, |output| {
+            read(output.words)
+        })
     }
 
     pub(crate) fn describe(&self, words: &[u64], flag: bool) -> Result<Vec<Described>, Fault> {
@@ -142,13 +158,16 @@ impl Machine {
         read: impl FnOnce(Output<'_>) -> T,
     ) -> Result<T, Fault> {
         let (words, flag) = (input.words, input.flag);
+        let most = if sink == Sink::Described { MOST_DESCRIBED } else { native::MOST_OUTPUT };
+        let input = Input { room: Some((most, &self.variables.budget)), ..input };
         let fault = match self.routine(sink)?.run(input, |output| self.sort(output).map(read)) {
             Ok(results) => return Ok(results),
             Err(fault) => fault,
         };
         // Only the described form knows where it was.
         let placed = sink == Sink::Described || !matches!(fault, Fault::Failed { .. });
-        Err(if placed { fault } else { self.describe(words, flag).err().unwrap_or(fault) })
+        let described = (!placed).then(|| self.describe(words, flag).err()).flatten();
+        Err(described.filter(|it| !it.is_full()).unwrap_or(fault))
     }
 
     #[inline]

@@ -18,6 +18,7 @@ pub(crate) use machine::{Described, Fault, Machine, Tests};
 
 use super::Scope;
 use super::syntax::{Block, Clause, Expr, Name, Names};
+use crate::base::Budget;
 
 /// The name that tells rules which side is acting.
 pub(crate) const LEFT: &str = "left";
@@ -28,6 +29,8 @@ pub(crate) struct Variables {
     pub(crate) scope: Arc<Scope>,
     pub(crate) names: Arc<[Name]>,
     pub(crate) layout: Arc<Layout>,
+    /// For memory alone, so it may outlive its time.
+    pub(crate) budget: Budget,
 }
 
 /// For each binding of `clauses` that meets `condition`, runs `body` on a copy of the record.
@@ -53,6 +56,18 @@ impl Rule {
     /// The names that its clauses bind.
     pub(crate) fn bound(&self) -> Vec<Name> {
         Names::bound_by(&self.clauses)
+    }
+
+    /// Whether `left` in it means the side. A rule that binds or assigns that name has its own.
+    pub(crate) fn asks_who(&self) -> bool {
+        let mut before = Names::default();
+        before.clauses(&self.clauses);
+        before.exprs(&self.condition);
+        let names = self.names();
+        let is_temporary = names.assigned.contains(LEFT) && !before.read.contains_key(LEFT);
+        names.read.contains_key(LEFT)
+            && !is_temporary
+            && !self.bound().iter().any(|name| name == LEFT)
     }
 
     pub(crate) fn names(&self) -> Names<'_> {

@@ -1,7 +1,7 @@
 //! Code that unpacks a record and packs one, checking each value against its bounds.
 
 use super::layout::{Counted, Field, Lane, Layout};
-use crate::expr::compile::{Compiler, Flow, Int, Shape, Val, Word};
+use crate::expr::compile::{Compiler, Flow, Garbage, Int, Shape, Val, Word};
 use crate::expr::native::{Fault, Misfit, Port};
 
 /// How many words of the old record are kept at hand.
@@ -73,7 +73,7 @@ impl Compiler<'_> {
     fn unpack_list(&mut self, record: Int, counted: &Counted) -> Flow<Val> {
         let ((low, high), length) = (counted.range, self.unpack_lane(record, counted.length));
         let mut list = self.blank(Shape::Int(low, high).into(), length, length)?;
-        self.count_up(0, (Int::ZERO, length), &mut |this, at| {
+        self.count_up(Garbage::Kept, (Int::ZERO, length), &mut |this, at| {
             let (address, shift) = this.slot_of(record, counted, at)?;
             let word = this.load(address, counted.word);
             let shifted = this.bits_right(word, shift);
@@ -213,7 +213,7 @@ impl Compiler<'_> {
                 .filter(|&at| words.iter().all(|it| it.0 != at))
                 .for_each(|at| self.store(record, at, Int::ZERO));
         } else if words.len() < layout.words {
-            self.count_up(0, (Int::ZERO, Int::of(layout.words)), &mut |this, at| {
+            self.count_up(Garbage::Kept, (Int::ZERO, Int::of(layout.words)), &mut |this, at| {
                 let address = this.address(record, at, 8);
                 this.store(address, 0, Int::ZERO);
                 Ok(())
@@ -244,7 +244,7 @@ impl Compiler<'_> {
         let slots =
             self.add(length, Int::known(i64::from(counted.skipped + counted.per_word() - 1)))?;
         let words = self.divide(slots, per_word, true)?.0;
-        self.count_up(0, (Int::ZERO, words), &mut |this, word| {
+        self.count_up(Garbage::Kept, (Int::ZERO, words), &mut |this, word| {
             let first = this.mul(word, per_word).and_then(|slot| this.sub(slot, skipped))?;
             let end = this.add(first, per_word)?;
             let (address, items) = (

@@ -21,6 +21,8 @@ pub(crate) struct Names<'a> {
     pub(crate) bound: IndexSet<Name>,
     /// Each with its first use.
     pub(crate) read: IndexMap<&'a str, &'a Expr>,
+    /// Whether there is a `return`.
+    pub(crate) returns: bool,
     pub(crate) called: IndexMap<&'a str, &'a Expr>,
 }
 
@@ -81,7 +83,10 @@ impl<'a> Names<'a> {
                     self.expr(test);
                     self.block(body);
                 }
-                StmtKind::Return(value) | StmtKind::Evaluate(value) => self.expr(value),
+                StmtKind::Return(value) | StmtKind::Evaluate(value) => {
+                    self.returns |= matches!(statement, StmtKind::Return(_));
+                    self.expr(value);
+                }
                 StmtKind::Break | StmtKind::Continue | StmtKind::Define(_) | StmtKind::Raise(_) => {
                 }
             }

@@ -131,7 +131,13 @@ impl Converter<'_> {
         let body =
             self.block(&node.body, Within { may_define: false, function: true, a_loop: false })?;
         let mut locals: Vec<Name> = parameters.iter().map(|(name, _)| name.clone()).collect();
-        let assigned = Names::of_block(&body).assigned;
+        let Names { assigned, returns, .. } = Names::of_block(&body);
+        if !returns {
+            let help = "a function works on copies of its arguments: return the result, and write `xs = f(xs)`";
+            return Err(
+                self.blame(&node.name, Error::input("this function returns nothing").help(help))
+            );
+        }
         locals.extend(assigned.into_iter().filter(|name| parameters.iter().all(|it| it.0 != name)));
         let (name, span) = (node.name.as_str().into(), self.span(node.name.range()));
         Ok(Arc::new(Function { name, parameters, body, locals, span }))

@@ -64,14 +64,14 @@ pub(super) fn load(rules: &schema::Custom, loader: &Loader<'_>) -> Result<Loaded
     scope.define(&define, &used)?;
     let start =
         Start::new((written(&rules.start), start), normalize.clone(), Arc::new(scope), loader)?;
-    let mut asks_who = false;
     for (names, may_ask) in &pieces {
         let outer: Vec<Name> =
             start.names.iter().cloned().chain(may_ask.then(|| LEFT.into())).collect();
         start.scope.check_names(names, &outer)?;
-        asks_who |= *may_ask && names.read.contains_key(LEFT);
     }
     drop(pieces);
+    let asks_who = moves.iter().any(Rule::asks_who)
+        || ends.iter().any(|it| Names::of_expr(it).read.contains_key(LEFT));
 
     let traits = traits(rules, &moves, asks_who, loader)?;
     let label = |(number, (field, rule)): (usize, (&schema::Move, &Rule))| match &field.name {
@@ -90,6 +90,7 @@ pub(super) fn load(rules: &schema::Custom, loader: &Loader<'_>) -> Result<Loaded
         labels,
         ends,
         traits,
+        budget: loader.budget.clone(),
     };
     program.check_types()?;
     let game = AnyGame::Custom(program.into());

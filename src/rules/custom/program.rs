@@ -23,6 +23,7 @@ pub(in crate::rules) struct Program {
     pub(super) results: Vec<Ending>,
     pub(super) stuck: Ending,
     pub(super) traits: Traits,
+    pub(super) budget: Budget,
 }
 
 /// The result of one try, unless it needs these wider bounds.
@@ -132,6 +133,11 @@ impl Program {
 
     fn variables(&self, bounds: Vec<Bounds>) -> Result<Variables> {
         let (scope, names) = (self.start.scope.clone(), self.start.names.clone());
-        Ok(Variables { scope, names, layout: Arc::new(Layout::new(bounds)?) })
+        Ok(Variables {
+            scope,
+            names,
+            budget: self.budget.clone(),
+            layout: Arc::new(Layout::new(bounds)?),
+        })
     }
 }
