@@ -82,7 +82,7 @@ STATEMENTS = """
     g = G$g[N].append(I)$X = g[N] + g[0] ; g = [L] * 3$g[N][N] = I$X = g[0] + g[1] + g[2]
     g = []$for v in R: g.append([v] * N)$X = [len(r) for r in g] ; w = X$w.append(I)$A = len(w)
     g = G$h = g + G$h[N].append(I)$X = [v for r in h + g for v in r]
-    g = [G, G]$h = g$h[N][N] = L$X = [sum(r) for part in h + g for r in part]
+    p = [G, G]$q = p$q[N][N] = L$X = [sum(r) for part in q + p for r in part]
     g = G$for v in R: g = g[1:] + [g[0] + [v]]$X = [v for r in g for v in r]
     for v in R: last = v$A = last ; for i, v in enumerate(xs): xs[-1 - i] = v + I
     for v in ys:$    if len(ys) < 9: ys.append(v + 1) ; for v in xs[:4]: xs.insert(N, v)
@@ -214,6 +214,8 @@ class Restrict(ast.NodeTransformer):
         node = super().generic_visit(node)
         if isinstance(node, ast.BinOp | ast.UnaryOp | ast.Call | ast.Set | ast.SetComp):
             return self.wrap("checked", node)
+        if isinstance(node, ast.IfExp | ast.BoolOp):
+            return self.wrap("copied", node)
         if isinstance(node, ast.Assign):
             keep = ast.parse("kept = 0").body[0]
             keep.value = self.wrap("copied", node.value)
@@ -244,6 +246,7 @@ def run(program, variables):
         "tick": tick,
         "steady": lambda items: copied(items) if isinstance(items, list | set) else items,
         "sum": checked_sum,
+        "min": lambda *items, **default: copied(min(*items, **default)),
         "gcd": math.gcd,
         "lcm": math.lcm,
         "isqrt": math.isqrt,

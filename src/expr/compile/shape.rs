@@ -229,19 +229,23 @@ impl Shape {
         }
     }
 
+    fn of_what(&self) -> String {
+        match self.as_list().map(|(item, ..)| item) {
+            Some(Self::Int(..)) => " of integers".to_owned(),
+            Some(Self::Set(_)) => " of sets".to_owned(),
+            Some(Self::Tuple(items)) => format!(" of tuples of {}", items.len()),
+            Some(list @ Self::List { .. }) => format!(" of lists{}", list.of_what()),
+            _ => String::new(),
+        }
+    }
+
     /// Its type, for a message.
     pub(super) fn kind(&self) -> String {
         match self {
             Self::Int(..) => "an integer".to_owned(),
             Self::Set(_) => "a set".to_owned(),
             Self::Tuple(items) => format!("a tuple of {}", items.len()),
-            Self::Fixed(_) | Self::List { .. } => match self.as_list().map(|(item, ..)| item) {
-                Some(Self::Int(..)) => "a list of integers".to_owned(),
-                Some(Self::Set(_)) => "a list of sets".to_owned(),
-                Some(Self::Tuple(_)) => "a list of tuples".to_owned(),
-                Some(Self::List { .. }) => "a list of lists".to_owned(),
-                _ => "a list".to_owned(),
-            },
+            Self::Fixed(_) | Self::List { .. } => format!("a list{}", self.of_what()),
             Self::Maybe(shape) => shape.kind(),
             Self::Never | Self::Unset => "no value".to_owned(),
         }
