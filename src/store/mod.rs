@@ -31,8 +31,10 @@ fn overwrite(slot: &AtomicU32, entry: u32) -> Written {
     Written::InPlace
 }
 
-/// Up to this length an array gets large pages, though it may use little of each.
-const SMALL_ARRAY: usize = 1 << 22;
+/// Up to this length, an array is given large pages once the search proves long; it may use little of
+/// each. Up to the second, it is moved, since pages that are in use stay small.
+const LARGE_PAGES_UP_TO: usize = 1 << 26;
+const MOVED_UP_TO: usize = 1 << 22;
 
 /// Where to look for a key: its index, or else its hash with a bit set that no index has.
 #[derive(Clone, Copy, Default)]
@@ -120,21 +122,34 @@ impl<K: Clone + Eq + Hash> Memo<K> {
     ) -> Result<()> {
         let Some(at) = address.index() else { return self.hashed.reserve(more, budget) };
         if at >= self.indexed.len() {
-            // Pages take memory only once they are written, so the vacant ones are left alone.
-            let mut grown = Zeroed::<AtomicU32>::new((at + 1).max(4 * self.indexed.len()))?;
-            if grown.len() <= SMALL_ARRAY {
-                grown.expect_full();
-            }
-            for (new, old) in grown.chunks_mut(1 << 16).zip(self.indexed.chunks_mut(1 << 16)) {
-                budget.check()?;
-                for (new, old) in
-                    new.iter_mut().zip(old).filter(|(_, old)| old.load(Acquire) != VACANT)
-                {
-                    *new.get_mut() = *old.get_mut();
-                }
-            }
-            self.indexed = grown;
+            self.move_to(Zeroed::new((at + 1).max(4 * self.indexed.len()))?, budget)?;
         }
+        Ok(())
+    }
+
+    /// Prepares the array for heavy use. Small pages miss the TLB, and fault slowly among threads.
+    pub(crate) fn expect_long_search(&mut self, budget: &Budget) -> Result<()> {
+        let length = self.indexed.len();
+        if length == 0 || length > LARGE_PAGES_UP_TO || budget.claim(8 * length).is_err() {
+            return Ok(());
+        }
+        if length > MOVED_UP_TO {
+            self.indexed.expect_full();
+            return Ok(());
+        }
+        let moved = Zeroed::new(length)?;
+        moved.expect_full();
+        self.move_to(moved, budget)
+    }
+
+    fn move_to(&mut self, mut array: Zeroed<AtomicU32>, budget: &Budget) -> Result<()> {
+        // Pages take memory only once they are written, so the vacant ones are left alone.
+        for (new, old) in array.chunks_mut(1 << 16).zip(self.indexed.chunks(1 << 16)) {
+            budget.check()?;
+            let entries = new.iter_mut().zip(old.iter().map(|entry| entry.load(Relaxed)));
+            entries.filter(|&(_, old)| old != VACANT).for_each(|(new, old)| *new.get_mut() = old);
+        }
+        self.indexed = array;
         Ok(())
     }
 

@@ -23,7 +23,8 @@ unsafe impl Zeroable for AtomicU32 {}
 pub(super) struct Zeroed<T> {
     start: NonNull<T>,
     length: usize,
-    _pages: Option<MmapMut>,
+    #[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "it only owns the memory"))]
+    pages: Option<MmapMut>,
     _items: PhantomData<T>,
 }
 
@@ -34,7 +35,7 @@ unsafe impl<T: Sync> Sync for Zeroed<T> {}
 
 impl<T: Zeroable> Zeroed<T> {
     pub(super) fn empty() -> Self {
-        Self { start: NonNull::dangling(), length: 0, _pages: None, _items: PhantomData }
+        Self { start: NonNull::dangling(), length: 0, pages: None, _items: PhantomData }
     }
 
     pub(super) fn new(length: usize) -> Result<Self> {
@@ -42,14 +43,13 @@ impl<T: Zeroable> Zeroed<T> {
         let bytes = length.checked_mul(size_of::<T>()).ok_or_else(Error::out_of_memory)?;
         let mut pages = MmapMut::map_anon(bytes).map_err(|_| Error::out_of_memory())?;
         let start = NonNull::new(pages.as_mut_ptr().cast()).ok_or_else(Error::out_of_memory)?;
-        Ok(Self { start, length, _pages: Some(pages), _items: PhantomData })
+        Ok(Self { start, length, pages: Some(pages), _items: PhantomData })
     }
 
     /// Asks for large pages, without which random reads of a large array mostly miss the TLB.
-    #[allow(clippy::unused_self, clippy::used_underscore_binding, reason = "on other systems")]
     pub(super) fn expect_full(&self) {
         #[cfg(target_os = "linux")]
-        if let Some(pages) = &self._pages {
+        if let Some(pages) = &self.pages {
             // Only advice: the array works without it.
             let _ = pages.advise(memmap2::Advice::HugePage);
         }

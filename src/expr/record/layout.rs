@@ -13,7 +13,7 @@ const LONGEST_FIXED: usize = 32;
 
 /// Records are numbered if there are at most so many. Play on sorted lists or on a few integers
 /// tends to reach most of the records that it could, so for those the array may be much larger.
-const MOST_NUMBERED: u128 = 1 << 24;
+const MOST_NUMBERED: u128 = 1 << 25;
 const MOST_NUMBERED_SORTED: u128 = 1 << 28;
 const MOST_NUMBERED_INTEGERS: u128 = 1 << 30;
 

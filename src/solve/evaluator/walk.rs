@@ -1,5 +1,6 @@
 //! One thread's depth-first walk from the root.
 
+use std::sync::PoisonError;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::expand::{Expansion, Gathered, Scratch};
@@ -72,8 +73,14 @@ impl<'a, G: Game, F: Fold<G>> Walk<'a, G, F> {
             self.catch_up(&table);
         }
         self.writer.release(evaluator, table)?;
-        if evaluator.probed.load(Relaxed) < PROBE {
-            evaluator.probed.fetch_add(self.steps - began, Relaxed);
+        let steps = self.steps - began;
+        if !evaluator.is_past_probe() && evaluator.probed.fetch_add(steps, Relaxed) + steps >= PROBE
+        {
+            let mut table = evaluator.table.write().unwrap_or_else(PoisonError::into_inner);
+            table
+                .memos
+                .iter_mut()
+                .try_for_each(|memo| memo.expect_long_search(&evaluator.budget))?;
         }
         let value = worked?;
         evaluator.budget.visited(std::mem::take(&mut self.positions))?;
