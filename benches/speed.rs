@@ -79,6 +79,11 @@ fn benchmarks(criterion: &mut Criterion) {
     );
     bench("solve/kayles 50", &solve("Heaps(code: \"0.77\", start: [50])"));
     bench("solve/subtraction 10^7", &solve("Heaps(subtract: [1, 3, 4], start: [10000000])"));
+    let wythoff = r#"Custom(start: "a = 300; b = 300", moves: [
+        (for: "k in range(1, a + 1)", do: "a -= k"), (for: "k in range(1, b + 1)", do: "b -= k"),
+        (for: "k in range(1, min(a, b) + 1)", do: "a -= k; b -= k")])"#;
+    bench("solve/wythoff 300 in python", &solve(wythoff));
+    bench("solve/wythoff 3 in python", &solve(&wythoff.replace("300", "3")));
     bench("grundy/wythoff 300 in rust", &|| {
         _ = black_box(Solver::new(&Wythoff).grundy(&(300, 300)));
     });

@@ -30,6 +30,8 @@
 //! # Ok::<(), bouton::Error>(())
 //! ```
 //!
+//! Large games are solved on all cores, within the [`Limits`] of a [`Budget`].
+//!
 //! The default feature `cli` builds the `bouton` command. A library user can switch it off.
 
 mod base;

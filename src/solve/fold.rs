@@ -17,7 +17,8 @@ pub trait Fold<G: Game>: Sync {
 
     /// Small codes for values, which the memo holds in place of the values themselves.
     ///
-    /// A fold that has them must not mind how often an option's value is added.
+    /// A fold that has them must not mind how often an option's value is added, since a
+    /// [scan](Game::scan) gives each once.
     const CODEC: Option<Codec<Self::Value>> = None;
 
     /// The value where play is over, with `outcome` for the mover in normal play.
