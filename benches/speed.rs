@@ -82,8 +82,8 @@ fn benchmarks(criterion: &mut Criterion) {
     let wythoff = r#"Custom(start: "a = 300; b = 300", moves: [
         (for: "k in range(1, a + 1)", do: "a -= k"), (for: "k in range(1, b + 1)", do: "b -= k"),
         (for: "k in range(1, min(a, b) + 1)", do: "a -= k; b -= k")])"#;
-    bench("solve/wythoff 300 in python", &solve(wythoff));
-    bench("solve/wythoff 3 in python", &solve(&wythoff.replace("300", "3")));
+    bench("solve/wythoff 300 from ron", &solve(wythoff));
+    bench("solve/wythoff 3 from ron", &solve(&wythoff.replace("300", "3")));
     bench("grundy/wythoff 300 in rust", &|| {
         _ = black_box(Solver::new(&Wythoff).grundy(&(300, 300)));
     });
