@@ -17,6 +17,7 @@ pub struct Scan<'a> {
 
 impl<'a> Scan<'a> {
     pub(crate) fn new(entries: &'a [AtomicU32], marks: &'a mut [u8]) -> Self {
+        // `memset` can be slow at the dangling address of an empty slice.
         if !marks.is_empty() {
             marks.fill(0);
         }

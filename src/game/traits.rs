@@ -1,5 +1,7 @@
 //! What a game says about itself.
 
+use super::Ending;
+
 /// What holds for every position of a game. The default promises nothing.
 ///
 /// A false promise gives wrong answers; [`conformance`](crate::conformance) looks for them.
@@ -31,6 +33,17 @@ impl Traits {
         decisive: true,
         scoring: false,
     };
+
+    /// The most that a game with these endings may promise, if its moves allow it too.
+    pub(crate) fn of_endings(endings: impl IntoIterator<Item = Ending>) -> Self {
+        let mut traits = Self { acyclic: false, ..Self::NIM_LIKE };
+        for ending in endings {
+            traits.impartial &= !matches!(ending, Ending::LeftWins | Ending::RightWins);
+            traits.plain &= ending == Ending::MoverLoses;
+            traits.decisive &= !matches!(ending, Ending::Draw | Ending::Unknown);
+        }
+        traits
+    }
 
     /// Whether every line of play, the endless ones included, has a winner.
     pub(crate) fn always_won(self) -> bool {

@@ -43,7 +43,7 @@ pub(super) use iterate::Pace;
 use machine::Registers;
 pub(super) use memory::import;
 pub(super) use shape::Shape;
-pub(super) use val::{Int, Set, Val, Word};
+pub(super) use val::{Int, LONGEST_FIXED, Set, Val, Word};
 use variables::{Frame, Key};
 
 use super::Scope;

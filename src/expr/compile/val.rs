@@ -10,7 +10,7 @@ use crate::expr::native::ARENA_WORDS;
 use crate::expr::{Members, Value};
 
 /// A list of more items than this is kept in memory.
-pub(super) const LONGEST_FIXED: usize = 32;
+pub(crate) const LONGEST_FIXED: usize = 32;
 
 /// No list in memory is longer.
 #[allow(clippy::cast_possible_wrap, reason = "the arena is small")]

@@ -150,11 +150,7 @@ impl Emitter<'_> {
                     .iter()
                     .map(|name| compiler.read(name))
                     .collect::<Flow<Vec<_>>>()?;
-                deliver(
-                    compiler,
-                    &values,
-                    &[score, again][..2 * usize::from(self.rewrite.has_effects())],
-                )
+                deliver(compiler, &values, &[score, again][..self.rewrite.effect_words()])
             })
         })
     }
@@ -175,7 +171,7 @@ impl Emitter<'_> {
 
     /// The bindings are written first, so that they are there if the rule fails.
     fn described(&self, compiler: &mut Compiler<'_>, number: usize, rule: &Rule) -> Flow<()> {
-        let width = self.variables.layout.words + 2 * usize::from(self.rewrite.has_effects());
+        let width = self.variables.layout.words + self.rewrite.effect_words();
         let record = compiler.reserve(width + 2)?;
         let bindings = compiler.output();
         let bound = rule.bound().iter().map(|name| compiler.read(name)).collect::<Flow<_>>()?;

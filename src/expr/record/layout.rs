@@ -6,10 +6,8 @@ use super::bounds::{Bounds, Range};
 use super::sorted::{self, Sorted};
 use super::unary::Tally;
 use crate::base::Result;
+use crate::expr::compile::LONGEST_FIXED;
 use crate::expr::{Members, Value};
-
-/// A list of more items than this is packed by a loop, even if its length never changes.
-const LONGEST_FIXED: usize = 32;
 
 /// Records are numbered if there are at most so many. Play on sorted lists or on a few integers
 /// tends to reach most of the records that it could, so for those the array may be much larger.

@@ -68,7 +68,7 @@ impl Machine {
     }
 
     pub(crate) fn new(variables: Variables, rewrite: Arc<Rewrite>) -> Self {
-        let width = variables.layout.words + 2 * usize::from(rewrite.has_effects());
+        let width = variables.layout.words + rewrite.effect_words();
         Self { variables, rewrite, routines: Default::default(), steps: AtomicUsize::new(0), width }
     }
 

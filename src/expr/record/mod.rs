@@ -85,4 +85,9 @@ impl Rewrite {
     pub(crate) fn has_effects(&self) -> bool {
         self.rules.iter().any(|rule| rule.score.is_some() || rule.again.is_some())
     }
+
+    /// How many words follow each result.
+    fn effect_words(&self) -> usize {
+        2 * usize::from(self.has_effects())
+    }
 }

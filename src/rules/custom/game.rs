@@ -1,7 +1,6 @@
 //! Custom rules as a game, for one packing of its positions.
 
 use std::cmp::Reverse;
-use std::marker::PhantomData;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use hashbrown::HashMap;
@@ -22,7 +21,6 @@ pub(super) struct CustomGame<'a, K> {
     outgrown: Mutex<Option<Vec<Bounds>>>,
     /// The names of the moves from the last position whose moves were named.
     named: Mutex<Option<Names<K>>>,
-    key: PhantomData<K>,
 }
 
 type Names<K> = ((K, Player), HashMap<Move<K>, String>);
@@ -49,7 +47,6 @@ impl<'a, K: Key> CustomGame<'a, K> {
             moves: Machine::new(variables, moves),
             outgrown: Mutex::new(None),
             named: Mutex::new(None),
-            key: PhantomData,
         })
     }
 

@@ -20,7 +20,7 @@ use super::loader::Loader;
 use super::schema::{self, By};
 use crate::base::{Error, Result};
 use crate::expr::{Block, Expr, LEFT, Name, Names, Rewrite, Rule};
-use crate::game::{Ending, Traits};
+use crate::game::Traits;
 
 /// What `--set` takes besides the parameters.
 pub(super) fn settable(rules: &schema::Custom, definition: &Definition) -> Result<Vec<String>> {
@@ -39,7 +39,11 @@ pub(super) fn load(rules: &schema::Custom, loader: &Loader<'_>) -> Result<Loaded
     let normalize = Arc::new(statements(rules.normalize.as_ref(), false)?);
     let moves: Arc<[Rule]> =
         rules.moves.iter().map(|it| rule(it, loader)).collect::<Result<_>>()?;
-    let parts = rules.parts.as_ref().map(|it| part(it, loader)).transpose()?;
+    let parts = rules
+        .parts
+        .as_ref()
+        .map(|it| bare_rule([&it.clauses, &it.condition, &it.body], loader))
+        .transpose()?;
     let ends: Vec<Expr> =
         rules.ends.iter().map(|it| written(&it.condition).expression()).collect::<Result<_>>()?;
 
@@ -105,15 +109,7 @@ fn rule(written: &schema::Move, loader: &Loader<'_>) -> Result<Rule> {
         By::Both => None,
         by => Some(by == By::Left),
     };
-    let schema::Move { clauses, condition, body, .. } = written;
-    let rule = part(
-        &schema::Part {
-            clauses: clauses.clone(),
-            condition: condition.clone(),
-            body: body.clone(),
-        },
-        loader,
-    )?;
+    let rule = bare_rule([&written.clauses, &written.condition, &written.body], loader)?;
     Ok(Rule {
         side,
         score: expression(&written.score)?,
@@ -122,12 +118,13 @@ fn rule(written: &schema::Move, loader: &Loader<'_>) -> Result<Rule> {
     })
 }
 
-fn part(written: &schema::Part, loader: &Loader<'_>) -> Result<Rule> {
+/// A rule from the fields that moves and parts share: `for`, `if` and `do`.
+fn bare_rule([clauses, condition, body]: [&Option<Field>; 3], loader: &Loader<'_>) -> Result<Rule> {
     let given = |field: &Option<Field>| field.as_ref().map(|it| loader.definition.written(it));
     Ok(Rule {
-        clauses: given(&written.clauses).map_or(Ok(Vec::new()), |it| it.code()?.clauses())?,
-        condition: given(&written.condition).map(Given::expression).transpose()?,
-        body: given(&written.body).map_or(Ok(Block::new()), |it| it.code()?.statements(false))?,
+        clauses: given(clauses).map_or(Ok(Vec::new()), |it| it.code()?.clauses())?,
+        condition: given(condition).map(Given::expression).transpose()?,
+        body: given(body).map_or(Ok(Block::new()), |it| it.code()?.statements(false))?,
         ..Rule::default()
     })
 }
@@ -149,7 +146,8 @@ fn traits(
             )));
     }
     let again = moves.iter().any(|it| it.again.is_some());
-    let plain = score.is_none() && !again && results().all(|it| it == Ending::MoverLoses);
+    let allowed = Traits::of_endings(results());
+    let plain = allowed.plain && score.is_none() && !again;
     if let Some(parts) = rules.parts.as_ref().filter(|_| !plain) {
         let error =
             Error::input("`parts` needs a plain game, whose only result is that the mover loses")
@@ -158,12 +156,9 @@ fn traits(
         return Err(loader.definition.written(first.unwrap_or(&rules.start)).blame(error));
     }
     Ok(Traits {
-        impartial: !asks_who
-            && moves.iter().all(|it| it.side.is_none())
-            && !results().any(|it| matches!(it, Ending::LeftWins | Ending::RightWins)),
+        impartial: !asks_who && moves.iter().all(|it| it.side.is_none()) && allowed.impartial,
         plain,
-        decisive: score.is_none()
-            && !results().any(|it| matches!(it, Ending::Draw | Ending::Unknown)),
+        decisive: score.is_none() && allowed.decisive,
         scoring: score.is_some(),
         ..Traits::default()
     })

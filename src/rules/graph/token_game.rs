@@ -37,16 +37,13 @@ impl TokenGame {
                     .map_err(|_| Error::out_of_memory())?;
             }
         }
-        let results = || ends.iter().map(|&(_, ending)| ending).chain([stuck]);
+        let allowed = Traits::of_endings(ends.iter().map(|&(_, ending)| ending).chain([stuck]));
         let acyclic = toposort(&graph, None).is_ok();
         let traits = Traits {
-            impartial: list.iter().all(|&(.., only)| only.is_none())
-                && !results().any(|it| matches!(it, Ending::LeftWins | Ending::RightWins)),
-            plain: results().all(|it| it == Ending::MoverLoses),
+            impartial: allowed.impartial && list.iter().all(|&(.., only)| only.is_none()),
             acyclic,
             loopy: !acyclic,
-            decisive: !results().any(|it| matches!(it, Ending::Draw | Ending::Unknown)),
-            scoring: false,
+            ..allowed
         };
         Ok(Self { graph, names, stuck, traits })
     }
