@@ -79,6 +79,11 @@ fn benchmarks(criterion: &mut Criterion) {
     );
     bench("solve/kayles 50", &solve("Heaps(code: \"0.77\", start: [50])"));
     bench("solve/subtraction 10^7", &solve("Heaps(subtract: [1, 3, 4], start: [10000000])"));
+    let clobber = r#"Board(start: "XO|OX", size: (4, 5), moves: [
+        (by: Left, from: "XO", to: ".X", along: [Orthogonal]),
+        (by: Right, from: "OX", to: ".O", along: [Orthogonal])])"#;
+    bench("solve/clobber 4x5", &solve(clobber));
+    bench("solve/clobber 2x2", &solve(&clobber.replace("(4, 5)", "(2, 2)")));
     let wythoff = r#"Custom(start: "a = 300; b = 300", moves: [
         (for: "k in range(1, a + 1)", do: "a -= k"), (for: "k in range(1, b + 1)", do: "b -= k"),
         (for: "k in range(1, min(a, b) + 1)", do: "a -= k; b -= k")])"#;

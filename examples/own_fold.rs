@@ -31,8 +31,8 @@ impl<G: Game> Fold<G> for CountLines {
         Ok(())
     }
 
-    fn finish(&self, lines: Lines) -> Lines {
-        lines
+    fn finish(&self, lines: Lines) -> Result<Lines> {
+        Ok(lines)
     }
 }
 

@@ -51,7 +51,7 @@ pub use game::{
     Effect, Ending, Game, Move, Moves, Notation, Outcome, Play, Player, Scan, Sum, Traits, Verdict,
 };
 pub use petgraph;
-pub use rules::{Definition, Kind, Loaded, Task, WordCount};
+pub use rules::{Definition, Derived, Kind, Loaded, Task, WordCount};
 pub use solve::matches::{Aim, Decide, Match, MatchResult, Next, Plan, Round, Stage, Step, Winner};
 pub use solve::{Codec, Evaluator, Fold, Node, Solver, folds, position_graph};
 pub use theory::{Control, Goal, Mex, Nimber, Powers};

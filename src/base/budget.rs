@@ -120,6 +120,30 @@ impl Budget {
         Ok(())
     }
 
+    /// How many of `wanted` bytes can be taken with a quarter of the limit to spare.
+    pub(crate) fn spare(&self, wanted: usize) -> usize {
+        let within = |used: u64| {
+            let limit = self.memory_limit(used.saturating_add(wanted as u64).saturating_mul(2));
+            usize::try_from((limit - limit / 4).saturating_sub(used)).unwrap_or(usize::MAX)
+        };
+        if within(self.0.memory.load(Relaxed)) / 4 >= wanted {
+            return wanted;
+        }
+        within(memory::resident()).min(wanted)
+    }
+
+    /// Whether a third of the limit on memory was in use when it was last measured.
+    pub(crate) fn is_crowded(&self) -> bool {
+        let used = self.0.memory.load(Relaxed).saturating_mul(3);
+        used > self.memory_limit(used)
+    }
+
+    /// Whether memory was within a sixteenth of its limit when it was last measured.
+    pub(crate) fn is_tight(&self) -> bool {
+        let used = self.0.memory.load(Relaxed);
+        used > self.memory_limit(used.saturating_mul(2)) / 16 * 15
+    }
+
     /// Makes room for `more` items in `items`, within the limit on memory.
     #[inline]
     pub(crate) fn reserve<T>(&self, items: &mut Vec<T>, more: usize) -> Result<()> {

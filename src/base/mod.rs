@@ -2,6 +2,7 @@
 
 mod budget;
 mod error;
+mod hashing;
 mod memory;
 mod pace;
 mod source;
@@ -9,6 +10,7 @@ mod wording;
 
 pub use budget::{Budget, Limits, Progress};
 pub use error::{Error, ErrorKind, Place, Result};
+pub(crate) use hashing::hash;
 pub(crate) use pace::Pace;
 pub use source::Source;
 pub(crate) use source::composed;

@@ -59,9 +59,9 @@ enum Command {
 }
 
 impl Command {
-    fn run(self, json: bool, budget: &Budget) -> Result<Output> {
+    fn run(self, json: bool, budget: &Budget, spinner: &Spinner) -> Result<Output> {
         match self {
-            Self::Solve(arguments) => arguments.run(json, budget),
+            Self::Solve(arguments) => arguments.run(json, budget, spinner),
             Self::Match(arguments) => arguments.run(json, budget),
             Self::Judge => judge::run(json, budget),
             Self::Value(arguments) => arguments.run(json, budget),
@@ -76,7 +76,7 @@ pub(crate) fn main() -> ExitCode {
     let Arguments { command, json, limits } = Arguments::parse();
     let spinner = Spinner::default();
     let budget = limits.start(&spinner);
-    let output = command.run(json, &budget);
+    let output = command.run(json, &budget, &spinner);
     spinner.clear();
     ExitCode::from(output.and_then(Output::print).unwrap_or_else(|error| fail(&error)))
 }

@@ -1,5 +1,6 @@
-//! What a command prints. Nothing is printed until it has all of its answer.
+//! What a command prints. Nothing is printed of an answer until all of it is known.
 
+use std::cell::Cell;
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind::BrokenPipe, Write};
 use std::mem::ManuallyDrop;
@@ -52,5 +53,27 @@ impl Output {
             }
             _ => Ok(self.status),
         }
+    }
+}
+
+/// Text that grows at its end, and is printed as it does.
+#[derive(Default)]
+pub(super) struct Instalments {
+    lines: Cell<usize>,
+}
+
+impl Instalments {
+    /// Prints the lines of `text` that are new.
+    pub(super) fn print(&self, text: &str) {
+        let mut stdout = std::io::stdout().lock();
+        // What cannot be written now is tried again with the rest, and its failure told then.
+        if stdout.write_all(self.rest(text).as_bytes()).and_then(|()| stdout.flush()).is_ok() {
+            self.lines.set(self.lines.get().max(text.lines().count()));
+        }
+    }
+
+    /// The lines of `text` after those that have been printed.
+    pub(super) fn rest<'a>(&self, text: &'a str) -> &'a str {
+        text.splitn(self.lines.get() + 1, '\n').last().unwrap_or_default()
     }
 }

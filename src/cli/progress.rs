@@ -27,6 +27,14 @@ impl Spinner {
         }
     }
 
+    /// Takes the line away while `print` runs.
+    pub(super) fn suspend(&self, print: impl FnOnce()) {
+        match self.0.get() {
+            Some(Some(bar)) => bar.suspend(print),
+            _ => print(),
+        }
+    }
+
     pub(super) fn clear(&self) {
         if let Some(bar) = self.0.get_or_init(|| None) {
             bar.finish_and_clear();

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use bouton::study::{self, Question};
 use bouton::{Budget, Play, Result};
 
-use super::Output;
 use super::game::Setup;
+use super::output::Instalments;
+use super::{Output, Spinner};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -23,11 +24,21 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    pub(super) fn run(self, json: bool, budget: &Budget) -> Result<Output> {
+    pub(super) fn run(self, json: bool, budget: &Budget, spinner: &Spinner) -> Result<Output> {
         let game = self.setup.load(self.game, budget)?;
         let play = self.play.first().copied().filter(|one| self.play.iter().all(|it| it == one));
         let question =
             Question { at: self.setup.at, first: self.setup.first, play, moves: self.moves };
-        Ok(Output::of(study::solve(&game, &question, budget)?, json))
+        let printed = Instalments::default();
+        let report = study::solve_in_stages(&game, &question, budget, &|so_far| {
+            if !json {
+                spinner.suspend(|| printed.print(&so_far.opening()));
+            }
+        })?;
+        Ok(Output::either(
+            report,
+            move |it, out| out.write_all(printed.rest(&it.to_string()).as_bytes()),
+            json,
+        ))
     }
 }

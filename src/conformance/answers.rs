@@ -1,6 +1,6 @@
 //! The contracts that are tested by solving with and without the game's aids.
 
-use super::bare::{Bare, Numbered};
+use super::bare::{Bare, Numbered, Spared};
 use super::{Inspection, NormalForm, Sample};
 use crate::base::{Result, quoted};
 use crate::game::{Game, Move, Outcome, Play, Player, Sum};
@@ -10,6 +10,9 @@ use crate::solve::{Evaluator, Solver};
 /// Playing parts side by side is far slower than playing the whole, so only the smallest are tried.
 const MOST_SPLITS: usize = 1000;
 const MOST_JOINED: usize = 20;
+
+/// A surplus lower than this says nothing worth testing.
+const MOST_SPARED: i64 = 1000;
 
 type Results = [(Outcome, Option<i64>); 2];
 
@@ -40,7 +43,7 @@ impl<G: Game> Inspection<'_, G> {
         test: impl FnOnce(&mut Reference<'_, G>) -> Result<()>,
     ) -> Result<()> {
         let (numbered, traits) = (Numbered::new(self.game), self.game.traits());
-        let bare: Bare<'_> = &numbered;
+        let bare = Bare(&numbered);
         let has_values = traits.impartial && traits.plain && sample.repeated.is_none();
         let values = has_values.then(|| Evaluator::new(bare, Grundy, self.budget));
         let mut plain =
@@ -61,6 +64,8 @@ impl<G: Game> Inspection<'_, G> {
         self.against_plain_search(sample, |plain| {
             self.symmetry(sample, plain, ("`canonicalize`", &canonical))?;
             self.sums(sample, plain)?;
+            self.negatives(sample, plain)?;
+            self.surpluses(sample, plain)?;
             self.verdicts(sample, plain)
         })
     }
@@ -89,7 +94,7 @@ impl<G: Game> Inspection<'_, G> {
 
     fn sums(&self, sample: &Sample<G::Position>, plain: &mut Reference<'_, G>) -> Result<()> {
         let numbered = plain.numbered;
-        let Ok(sum) = Sum::<Bare<'_>>::new(numbered) else { return Ok(()) };
+        let Ok(sum) = Sum::new(Bare(numbered)) else { return Ok(()) };
         let mut summed = Solver::within(&sum, self.budget);
         let mut side_by_side = |terms: &[G::Position], mover| {
             results(&mut summed, &terms.iter().map(|term| numbered.number(term)).collect(), mover)
@@ -121,6 +126,44 @@ impl<G: Game> Inspection<'_, G> {
                 let same = side_by_side(&[one.clone(), other.clone()], mover)?
                     == plain.results(&joined, mover)?;
                 self.require(same, &joined, "the result is not that of the two given to `join`")?;
+            }
+        }
+        Ok(())
+    }
+
+    fn negatives(&self, sample: &Sample<G::Position>, plain: &mut Reference<'_, G>) -> Result<()> {
+        for (position, mover) in sample.solvable().filter(|_| sample.repeated.is_none()) {
+            if let Some(negative) = self.game.negative(position) {
+                let same = plain.results(position, mover)?
+                    == plain.results(&negative, mover.opponent())?;
+                self.require(
+                    same,
+                    position,
+                    "`negative` does not play the same for the other player",
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    fn surpluses(&self, sample: &Sample<G::Position>, plain: &Reference<'_, G>) -> Result<()> {
+        let spared = Spared(Bare(plain.numbered));
+        let mut solver = Solver::within(&spared, self.budget).expecting(&[Play::Normal]);
+        for (position, mover) in sample.solvable().take(MOST_SPLITS) {
+            for (player, turn) in [(mover, 0), (mover.opponent(), 1)] {
+                let Some(surplus) = self.game.surplus(position, player) else { continue };
+                let spare = i64::from(surplus[turn]).max(-MOST_SPARED);
+                let beside = (
+                    plain.numbered.number(position),
+                    if player == Player::Left { -spare } else { spare },
+                );
+                let mover_wins =
+                    solver.solve(&beside, mover, Play::Normal)?.outcome == Outcome::Win;
+                self.require(
+                    spare == -MOST_SPARED || mover_wins == (player == mover),
+                    position,
+                    "`surplus` is too high",
+                )?;
             }
         }
         Ok(())

@@ -42,6 +42,11 @@ impl<G: Game> Inspection<'_, G> {
             require(plain || !traits.plain, "a result or move is not `plain`, as the game is")?;
             let undecided = matches!(ended, Some(Outcome::Draw | Outcome::Unknown));
             require(!(undecided && traits.decisive), "no one wins, though the game is `decisive`")?;
+            let is_cut_off = ended == Some(Outcome::Unknown);
+            require(
+                !(is_cut_off && traits.complete),
+                "play is cut off, though the game is `complete`",
+            )?;
             if traits.scoring {
                 require(
                     game.ending(position, mover)?.is_none(),

@@ -57,6 +57,10 @@ pub trait Game: Sync {
     /// Everything that play depends on, but for whose turn it is. Small is fast.
     type Position: Clone + Eq + Hash + Send + Sync;
 
+    /// Whether a game of this type can be [scoring](Traits::scoring). If not, the solver is compiled
+    /// without its engines for scores.
+    const MAY_SCORE: bool = true;
+
     /// Lists the moves of `mover`, in the same order every time. An option may be listed twice.
     ///
     /// It is not called for a position that has an [`ending`](Self::ending).
@@ -86,6 +90,13 @@ pub trait Game: Sync {
     ///
     /// The two must play the same, whoever moves, and a second call must change nothing.
     fn canonicalize(&self, position: &mut Self::Position) {}
+
+    /// The same position with the roles of Left and Right exchanged, if the game has one.
+    ///
+    /// In normal play of a [plain](Traits::plain) and [acyclic](Traits::acyclic) game, the two cancel.
+    fn negative(&self, position: &Self::Position) -> Option<Self::Position> {
+        None
+    }
 
     /// Appends positions whose sum plays the same as this one, in a [plain](Traits::plain) game.
     ///
@@ -135,6 +146,31 @@ pub trait Game: Sync {
         options: &mut [Move<Self::Position>],
         thread: usize,
     ) {
+    }
+
+    /// A rough count of the ways in which Left and Right stand to gain: their moves, or their threats.
+    ///
+    /// Pruned search tries first the option that leaves the opponent worst off by it. Any numbers
+    /// are correct. Without them it counts moves, where that is worth the time.
+    fn prospects(&self, position: &Self::Position) -> Option<[u32; 2]> {
+        None
+    }
+
+    /// How many spare moves `player` could give the opponent and still be sure to win a part of a
+    /// [plain](Traits::plain) game in normal play: moving first, and moving second.
+    ///
+    /// A negative number counts the spare moves that they need. Pruned search stops where the bounds
+    /// decide a sum, so a number may be too low, but never too high.
+    fn surplus(&self, part: &Self::Position, player: Player) -> Option<[i32; 2]> {
+        None
+    }
+
+    /// A number that grows with the work of solving a part, such as a count of cells.
+    ///
+    /// Pruned search replaces the smallest parts by their values. Any number is correct. Without one
+    /// it counts moves.
+    fn size(&self, part: &Self::Position) -> Option<u32> {
+        None
     }
 
     /// The Grundy value, where theory gives it without a search.

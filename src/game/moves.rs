@@ -1,5 +1,7 @@
 //! Moves, and the buffer into which a game lists them.
 
+use std::sync::Arc;
+
 use super::{Game, Outcome, Player};
 use crate::base::{Budget, Error, ErrorKind, Result, grouped};
 
@@ -48,7 +50,8 @@ pub struct Moves<P> {
     options: Vec<P>,
     /// The effects of the first moves. Those after them are ordinary, as in most games all are.
     effects: Vec<Effect>,
-    budget: Budget,
+    /// Behind a count of its own, so that threads do not contend when they make scratch buffers.
+    budget: Arc<Budget>,
     most: usize,
 }
 
@@ -59,12 +62,17 @@ impl<P> Moves<P> {
     }
 
     pub(crate) fn at_most(most: usize, budget: &Budget) -> Self {
-        Self { options: Vec::new(), effects: Vec::new(), budget: budget.clone(), most }
+        Self { options: Vec::new(), effects: Vec::new(), budget: budget.clone().into(), most }
     }
 
     /// An empty buffer within the same budget, for a game that wraps another.
     pub fn scratch<Q>(&self) -> Moves<Q> {
-        Moves::at_most(self.most, &self.budget)
+        Moves {
+            options: Vec::new(),
+            effects: Vec::new(),
+            budget: self.budget.clone(),
+            most: self.most,
+        }
     }
 
     /// Adds an ordinary move.
@@ -112,6 +120,12 @@ impl<P> Moves<P> {
         Ok(())
     }
 
+    /// Gives `effect` to every move after the first `ordinary`.
+    pub(crate) fn mark(&mut self, ordinary: usize, effect: Effect) {
+        self.effects.resize(ordinary, Effect::default());
+        self.effects.resize(self.options.len(), effect);
+    }
+
     /// How many moves are listed.
     pub fn len(&self) -> usize {
         self.options.len()
@@ -143,6 +157,19 @@ impl<P> Moves<P> {
         Ok(self.is_empty().then(|| game.stuck(position).outcome(mover)))
     }
 
+    /// The first move from a position that passes `test`.
+    pub(crate) fn first<G: Game<Position = P>>(
+        &mut self,
+        game: &G,
+        (position, mover): (&P, Player),
+        mut test: impl FnMut(&Move<P>) -> Result<bool>,
+    ) -> Result<Option<Move<P>>> {
+        self.fill(game, position, mover)?;
+        self.drain()
+            .find_map(|made| test(&made).map(|it| it.then_some(made)).transpose())
+            .transpose()
+    }
+
     #[inline]
     pub(crate) fn clear(&mut self) {
         self.options.clear();
@@ -161,6 +188,11 @@ impl<P> Moves<P> {
     /// Fails unless there is room for options that hold `bytes` of their own.
     pub(crate) fn claim(&self, bytes: usize) -> Result<()> {
         if bytes < 1 << 8 { Ok(()) } else { self.budget.claim(bytes) }
+    }
+
+    /// Fails if the run must stop.
+    pub(crate) fn check(&self) -> Result<()> {
+        self.budget.check()
     }
 
     /// Fails unless a position may have this many moves.

@@ -16,4 +16,10 @@ pub trait Notation: Game {
     fn name(&self, from: &Self::Position, mover: Player, made: &Move<Self::Position>) -> String {
         format!("move to {}", self.show(&made.to))
     }
+
+    /// Draws a position on several lines, if that shows it better than one line does.
+    #[allow(unused_variables, reason = "the name documents the parameter")]
+    fn draw(&self, position: &Self::Position) -> Option<String> {
+        None
+    }
 }

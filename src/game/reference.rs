@@ -3,8 +3,10 @@
 use super::{Ending, Game, Move, Moves, Notation, Play, Player, Scan, Traits, Verdict};
 use crate::base::{Budget, Result};
 
-impl<G: Game + ?Sized> Game for &G {
+impl<G: Game> Game for &G {
     type Position = G::Position;
+
+    const MAY_SCORE: bool = G::MAY_SCORE;
 
     #[inline]
     fn moves(&self, from: &G::Position, mover: Player, to: &mut Moves<G::Position>) -> Result<()> {
@@ -26,6 +28,10 @@ impl<G: Game + ?Sized> Game for &G {
 
     fn canonicalize(&self, position: &mut G::Position) {
         G::canonicalize(self, position);
+    }
+
+    fn negative(&self, position: &G::Position) -> Option<G::Position> {
+        G::negative(self, position)
     }
 
     fn parts(&self, position: &G::Position, parts: &mut Vec<G::Position>) -> Result<()> {
@@ -61,6 +67,21 @@ impl<G: Game + ?Sized> Game for &G {
         G::order(self, position, options, thread);
     }
 
+    #[inline]
+    fn prospects(&self, position: &G::Position) -> Option<[u32; 2]> {
+        G::prospects(self, position)
+    }
+
+    #[inline]
+    fn surplus(&self, part: &G::Position, player: Player) -> Option<[i32; 2]> {
+        G::surplus(self, part, player)
+    }
+
+    #[inline]
+    fn size(&self, part: &G::Position) -> Option<u32> {
+        G::size(self, part)
+    }
+
     fn grundy(&self, position: &G::Position, budget: &Budget) -> Result<Option<u64>> {
         G::grundy(self, position, budget)
     }
@@ -88,5 +109,9 @@ impl<G: Notation> Notation for &G {
 
     fn name(&self, from: &G::Position, mover: Player, made: &Move<G::Position>) -> String {
         G::name(self, from, mover, made)
+    }
+
+    fn draw(&self, position: &G::Position) -> Option<String> {
+        G::draw(self, position)
     }
 }

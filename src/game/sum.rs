@@ -1,11 +1,9 @@
 //! The disjunctive sum of positions.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-
 use smallvec::{SmallVec, smallvec};
 
 use super::{Game, Move, Moves, Notation, Play, Player, Traits, Verdict};
-use crate::base::{Budget, Error, Result};
+use crate::base::{Budget, Error, Result, hash};
 
 /// Positions of one plain game side by side. A move is made in exactly one of them.
 ///
@@ -23,7 +21,7 @@ use crate::base::{Budget, Error, Result};
 #[derive(Clone, Debug)]
 pub struct Sum<G>(G);
 
-type Terms<G> = SmallVec<[<G as Game>::Position; 3]>;
+type Terms<G> = SmallVec<[<G as Game>::Position; 1]>;
 
 impl<G: Game> Sum<G> {
     /// Fails unless the game promises to be [plain](Traits::plain).
@@ -38,6 +36,8 @@ impl<G: Game> Sum<G> {
 
 impl<G: Game> Game for Sum<G> {
     type Position = Terms<G>;
+
+    const MAY_SCORE: bool = false;
 
     fn moves(&self, terms: &Terms<G>, mover: Player, moves: &mut Moves<Terms<G>>) -> Result<()> {
         let mut options = moves.scratch();
@@ -67,8 +67,12 @@ impl<G: Game> Game for Sum<G> {
         // Positions have no order of their own. Any fixed one will do, and a tie only loses sharing.
         terms.sort_by_key(|term| match self.0.index(term) {
             Some(index) => u64::from(index),
-            None => BuildHasherDefault::<DefaultHasher>::new().hash_one(term),
+            None => hash(term),
         });
+    }
+
+    fn negative(&self, terms: &Terms<G>) -> Option<Terms<G>> {
+        terms.iter().map(|term| self.0.negative(term)).collect()
     }
 
     fn parts(&self, terms: &Terms<G>, parts: &mut Vec<Terms<G>>) -> Result<()> {
@@ -88,6 +92,23 @@ impl<G: Game> Game for Sum<G> {
             [term] => self.0.index(term),
             _ => None,
         }
+    }
+
+    fn prospects(&self, terms: &Terms<G>) -> Option<[u32; 2]> {
+        terms.iter().try_fold([0_u32; 2], |[left, right], term| {
+            self.0
+                .prospects(term)
+                .map(|it| [left.saturating_add(it[0]), right.saturating_add(it[1])])
+        })
+    }
+
+    fn surplus(&self, terms: &Terms<G>, player: Player) -> Option<[i32; 2]> {
+        let [term] = terms.as_slice() else { return None };
+        self.0.surplus(term, player)
+    }
+
+    fn size(&self, terms: &Terms<G>) -> Option<u32> {
+        terms.iter().try_fold(0_u32, |size, term| Some(size.saturating_add(self.0.size(term)?)))
     }
 
     fn grundy(&self, terms: &Terms<G>, budget: &Budget) -> Result<Option<u64>> {
@@ -128,5 +149,11 @@ impl<G: Notation> Notation for Sum<G> {
             }
             None => "pass".to_owned(),
         }
+    }
+
+    fn draw(&self, terms: &Terms<G>) -> Option<String> {
+        let drawn =
+            (1..).zip(terms).map(|(at, it)| Some(format!("part {at}\n{}", self.0.draw(it)?)));
+        Some(drawn.collect::<Option<Vec<_>>>()?.join("\n\n"))
     }
 }

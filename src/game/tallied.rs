@@ -48,7 +48,7 @@ impl<G: Game> Game for Tallied<G> {
     }
 
     fn traits(&self) -> Traits {
-        Traits { acyclic: self.0.traits().acyclic, ..Traits::default() }
+        Traits { acyclic: self.0.traits().acyclic, complete: true, ..Traits::default() }
     }
 
     fn canonicalize(&self, (position, _): &mut Self::Position) {

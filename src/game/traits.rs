@@ -18,6 +18,8 @@ pub struct Traits {
     pub loopy: bool,
     /// Play that ends has a winner: no result is a draw or unknown. Every plain game is decisive.
     pub decisive: bool,
+    /// No result is [`Unknown`](Ending::Unknown). Every decisive game is complete.
+    pub complete: bool,
     /// Moves score points, and whoever has more when the mover is stuck wins. Such a game has no
     /// other endings, and no cycles.
     pub scoring: bool,
@@ -31,6 +33,7 @@ impl Traits {
         acyclic: true,
         loopy: false,
         decisive: true,
+        complete: true,
         scoring: false,
     };
 
@@ -41,8 +44,14 @@ impl Traits {
             traits.impartial &= !matches!(ending, Ending::LeftWins | Ending::RightWins);
             traits.plain &= ending == Ending::MoverLoses;
             traits.decisive &= !matches!(ending, Ending::Draw | Ending::Unknown);
+            traits.complete &= ending != Ending::Unknown;
         }
         traits
+    }
+
+    /// Whether no line of play is cut off.
+    pub(crate) fn always_known(self) -> bool {
+        self.complete || self.decisive || self.plain
     }
 
     /// Whether every line of play, the endless ones included, has a winner.

@@ -25,6 +25,18 @@ pub(super) fn position(text: &str) -> String {
     if text.is_empty() { "the empty string".to_owned() } else { inert(text) }
 }
 
+/// The game and position, drawn if the game draws it.
+pub(super) fn heading(subject: &Subject) -> String {
+    drawing(subject)
+        .map_or_else(|| subject.to_string(), |it| format!("{}\n\n{it}", inert(&subject.game)))
+}
+
+/// The drawn position, indented by two.
+pub(super) fn drawing(subject: &Subject) -> Option<String> {
+    let indented = |line: &str| format!("  {}", inert(line)).trim_end().to_owned();
+    Some(subject.drawing.as_ref()?.lines().map(indented).collect::<Vec<_>>().join("\n"))
+}
+
 /// Rows in aligned columns, indented by two. They are made twice, so that none need be held.
 pub(super) fn table(
     f: &mut Formatter<'_>,

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::layout::case;
+use super::layout::{case, drawing};
 use crate::base::{count, grouped, list};
 use crate::game::Play;
 use crate::solve::matches::{Decide, Next, Winner};
@@ -12,6 +12,10 @@ use crate::theory::Goal;
 impl Display for MatchReport {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         self.describe_rules(f)?;
+        let mut drawings: Vec<String> =
+            self.schedule.iter().filter_map(|it| drawing(&it.subject)).collect();
+        drawings.dedup();
+        drawings.iter().try_for_each(|drawing| writeln!(f, "\n{drawing}"))?;
         let by = self.margin.map(|it| format!(" by {}", count(it.unsigned_abs(), "round")));
         let planner = match self.winner {
             Winner::Draw => writeln!(f, "\nThe match is a draw.\n").map(|()| Winner::First)?,

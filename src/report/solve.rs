@@ -2,20 +2,37 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::layout::{case, inert, table};
+use super::layout::{case, heading, inert, table};
 use crate::base::list;
 use crate::game::{Outcome, Play};
 use crate::study::{Answer, MoveReport, SolveReport};
 
+impl SolveReport {
+    /// The beginning of the report's text: the position and the answers. As a report
+    /// [gains answers](crate::study::solve_in_stages), this only grows at its end.
+    pub fn opening(&self) -> String {
+        let whose = if self.subject.impartial {
+            "the player to move".to_owned()
+        } else {
+            format!("{}, to move", self.first)
+        };
+        let rows: Vec<String> = self.answers().iter().map(answer_row).collect();
+        format!("{}\n\nFor {whose}:\n\n{}", heading(&self.subject), rows.concat())
+    }
+
+    fn answers(&self) -> Vec<(Play, &Answer)> {
+        let answers = Play::BOTH.into_iter().zip([&self.normal, &self.misere]);
+        answers.filter_map(|(play, answer)| Some((play, answer.as_ref()?))).collect()
+    }
+}
+
 impl Display for SolveReport {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let answers = Play::BOTH.into_iter().zip([&self.normal, &self.misere]);
-        let answers: Vec<(Play, &Answer)> =
-            answers.filter_map(|(play, answer)| Some((play, answer.as_ref()?))).collect();
+        let answers = self.answers();
         let mover = if self.subject.impartial {
             "The player to move".to_owned()
         } else {
-            format!("{}, to move,", self.first)
+            self.first.to_string()
         };
         let summary = match (self.case, &answers[..]) {
             (Some(control), _) => case(control),
@@ -26,8 +43,7 @@ impl Display for SolveReport {
                 answers.iter().map(|(play, answer)| format!("{} in {play} play", verb(answer))),
             ),
         };
-        writeln!(f, "{}\n\n{mover} {summary}.\n", self.subject)?;
-        table(f, answers.iter().map(answer_row))?;
+        writeln!(f, "{}\n{mover} {summary}.", self.opening())?;
 
         if let Some(moves) = self.moves.as_ref().filter(|moves| !moves.is_empty()) {
             let plays = answers.iter().map(|(play, _)| play.to_string());
@@ -48,7 +64,7 @@ fn verb(answer: &Answer) -> &'static str {
     }
 }
 
-fn answer_row(&(play, answer): &(Play, &Answer)) -> Vec<String> {
+fn answer_row(&(play, answer): &(Play, &Answer)) -> String {
     let margin = answer.margin.filter(|&margin| margin != 0);
     let by = margin.map_or(String::new(), |margin| format!(" by {}", margin.unsigned_abs()));
     let how = match &answer.best {
@@ -58,7 +74,7 @@ fn answer_row(&(play, answer): &(Play, &Answer)) -> Vec<String> {
         }
         Some(best) => best.to_string(),
     };
-    vec![format!("{play} play"), format!("{}{by}", answer.result), how]
+    format!("  {play} play   {:4}   {how}\n", format!("{}{by}", answer.result))
 }
 
 fn move_row(report: &MoveReport) -> Vec<String> {

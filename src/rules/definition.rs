@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::field::{Field, Given};
 use super::loader::Loader;
-use super::{Loaded, bundled, custom, graph, heaps, schema, syntax, words};
+use super::{Loaded, board, bundled, custom, graph, heaps, schema, syntax, words};
 use crate::base::{Budget, Error, Result, Source, size};
 use crate::expr::{Scope, Value};
 
@@ -46,6 +46,8 @@ pub enum Kind {
     Graph,
     /// Counters are taken from heaps.
     Heaps,
+    /// Moves are pictures of cells on a board.
+    Board,
     /// The rules are written in a subset of Python.
     Custom,
 }
@@ -120,6 +122,7 @@ impl Definition {
             schema::Rules::Words(_) => Kind::Words,
             schema::Rules::Graph(_) => Kind::Graph,
             schema::Rules::Heaps(_) => Kind::Heaps,
+            schema::Rules::Board(_) => Kind::Board,
             schema::Rules::Custom(_) => Kind::Custom,
         }
     }
@@ -136,6 +139,7 @@ impl Definition {
             schema::Rules::Words(_) => fixed(words::SETTABLE),
             schema::Rules::Graph(_) => fixed(graph::SETTABLE),
             schema::Rules::Heaps(_) => fixed(heaps::SETTABLE),
+            schema::Rules::Board(_) => Vec::new(),
             schema::Rules::Custom(rules) => custom::settable(rules, self)?,
         };
         let params = self.game.params.0.iter().flat_map(|(key, _)| self.written(key).string());
@@ -154,6 +158,7 @@ impl Definition {
             schema::Rules::Words(rules) => words::load(rules, &loader),
             schema::Rules::Graph(rules) => graph::load(rules, &loader),
             schema::Rules::Heaps(rules) => heaps::load(rules, &loader),
+            schema::Rules::Board(rules) => board::load(rules, &loader),
             schema::Rules::Custom(rules) => custom::load(rules, &loader),
         }
     }

@@ -75,11 +75,16 @@ impl<'a> Given<'a> {
 
     /// The Python in a string.
     pub(super) fn code(self) -> Result<Code> {
-        let (text, span) = (self.string()?, self.source.span_of(self.text));
         if self.folder.is_none() {
             return Ok(self.as_written());
         }
-        // Each character is traced to its spelling in the file, which may be an escape.
+        let end = self.source.span_of(self.text).start + self.text.rfind('"').unwrap_or(0);
+        Ok(Code::new(self.source, self.traced()?.into_iter(), end))
+    }
+
+    /// Each character of a written string, with the offset of its spelling, which may be an escape.
+    pub(super) fn traced(self) -> Result<Vec<(usize, char)>> {
+        let (text, span) = (self.string()?, self.source.span_of(self.text));
         let (is_raw, opening) = (self.text.starts_with('r'), self.text.find('"').unwrap_or(0));
         let mut rest = &self.text[opening + 1..];
         let traced = text.chars().map(|character| {
@@ -93,7 +98,7 @@ impl<'a> Given<'a> {
             rest = rest.get(length..).unwrap_or_default();
             (offset, character)
         });
-        Ok(Code::new(self.source, traced, span.start + self.text.rfind('"').unwrap_or(0)))
+        Ok(traced.collect())
     }
 
     /// An expression in a string, or a literal that RON and Python spell alike.
@@ -120,14 +125,18 @@ impl<'a> Given<'a> {
         )
     }
 
-    /// An integer, a boolean, an expression, or a list of those.
+    /// An integer, a boolean, an expression, or a list or pair of those.
     pub(super) fn value(self, scope: &Scope) -> Result<Value> {
         if let Some(integers) = self.plain_integers() {
             return integers;
         }
-        if self.folder.is_some() && self.text.starts_with('[') {
-            let items = self.parse::<Vec<&RawValue>>()?.into_iter();
-            let items = items.map(|item| {
+        if self.folder.is_some() && self.text.starts_with(['[', '(']) {
+            let items: Vec<&RawValue> = if self.text.starts_with('[') {
+                self.parse()?
+            } else {
+                self.parse::<[_; 2]>()?.into()
+            };
+            let items = items.into_iter().map(|item| {
                 Self { text: item.trim().get_ron(), ..self }.value_as(scope, Value::integer)
             });
             return items.collect::<Result<Vec<_>>>().map(Value::list_of);

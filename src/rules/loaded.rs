@@ -1,5 +1,6 @@
 //! A loaded game of any kind.
 
+use super::board::{self, Derived};
 use super::custom::Program;
 use super::graph::TokenGame;
 use super::heaps::{self, Heaps};
@@ -23,6 +24,7 @@ pub(super) enum AnyGame {
     /// A graph from a file may lack the start, which matters only if play begins there.
     Graph(TokenGame, Result<u32>),
     Heaps(heaps::Rule, Heaps),
+    Board(Box<board::Rules>),
     Custom(Box<Program>),
 }
 
@@ -58,7 +60,16 @@ impl Loaded {
             AnyGame::Heaps(rule, start) => {
                 run(&*rule.game(start, at)?, || Ok(start.clone()), at, task)
             }
+            AnyGame::Board(rules) => rules.run(at, task),
             AnyGame::Custom(program) => program.run(at, &task),
+        }
+    }
+
+    /// For a board game, what follows from its pictures.
+    pub fn derived(&self) -> Result<Option<Derived>> {
+        match &self.game {
+            AnyGame::Board(rules) => rules.derived().map(Some),
+            _ => Ok(None),
         }
     }
 

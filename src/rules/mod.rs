@@ -1,5 +1,6 @@
 //! From a RON definition to a [`Game`](crate::Game).
 
+mod board;
 mod bundled;
 mod custom;
 mod definition;
@@ -14,6 +15,7 @@ mod syntax;
 mod template;
 mod words;
 
+pub use board::Derived;
 pub use definition::{Definition, Kind};
 pub(crate) use fact::Fact;
 pub use loaded::{Loaded, Task};

@@ -29,6 +29,7 @@ pub(super) enum Rules {
     Words(Words),
     Graph(Graph),
     Heaps(Heaps),
+    Board(Board),
     Custom(Custom),
 }
 
@@ -74,6 +75,68 @@ pub(super) struct Heaps {
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
+pub(super) struct Board {
+    pub(super) start: Field,
+    pub(super) size: Option<Field>,
+    pub(super) moves: Vec<BoardMove>,
+    #[serde(default)]
+    pub(super) ends: Vec<BoardEnd>,
+    #[serde(default)]
+    pub(super) stuck: Ending,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename = "Move")]
+pub(super) struct BoardMove {
+    #[serde(default)]
+    pub(super) by: By,
+    pub(super) from: Field,
+    pub(super) to: Field,
+    pub(super) along: Option<Field>,
+    pub(super) mirror: Option<Field>,
+    pub(super) then: Option<Box<Then>>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[allow(clippy::struct_field_names, reason = "the format names the fields")]
+pub(super) struct Then {
+    pub(super) from: Field,
+    pub(super) to: Field,
+    pub(super) along: Option<Field>,
+    pub(super) mirror: Option<Field>,
+    pub(super) then: Option<Box<Then>>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename = "End")]
+pub(super) struct BoardEnd {
+    pub(super) pattern: Field,
+    pub(super) along: Option<Field>,
+    pub(super) mirror: Option<Field>,
+    pub(super) absent: Option<Field>,
+    pub(super) result: Ending,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub(super) enum Along {
+    East,
+    West,
+    South,
+    North,
+    NorthEast,
+    NorthWest,
+    SouthEast,
+    SouthWest,
+    Horizontal,
+    Vertical,
+    Orthogonal,
+    Diagonal,
+    All,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(super) struct Custom {
     pub(super) define: Option<Field>,
     pub(super) graph: Option<Field>,
@@ -109,6 +172,17 @@ pub(super) enum By {
     Right,
     #[default]
     Both,
+}
+
+impl By {
+    /// The player, unless it is both.
+    pub(super) fn only(self) -> Option<Player> {
+        match self {
+            Self::Left => Some(Player::Left),
+            Self::Right => Some(Player::Right),
+            Self::Both => None,
+        }
+    }
 }
 
 #[derive(Debug, Deserialize)]

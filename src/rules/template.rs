@@ -10,6 +10,7 @@ impl Definition {
         let particular = match self.kind() {
             Kind::Words => include_str!("guides/words.txt"),
             Kind::Graph => include_str!("guides/graph.txt"),
+            Kind::Board => include_str!("guides/board.txt"),
             Kind::Custom => include_str!("guides/custom.txt"),
             Kind::Heaps => include_str!("guides/heaps.txt"),
         };
@@ -23,7 +24,7 @@ impl Definition {
             schema::Rules::Custom(rules) => {
                 rules.graph.as_ref().map(|it| self.written(it)).filter(|it| !it.is_bracketed())
             }
-            schema::Rules::Heaps(_) => None,
+            schema::Rules::Heaps(_) | schema::Rules::Board(_) => None,
         };
         if let Some(file) = file {
             let failed =

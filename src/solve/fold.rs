@@ -31,7 +31,7 @@ pub trait Fold<G: Game>: Sync {
     fn add(&self, partial: &mut Self::Partial, option: &Self::Value, effect: Effect) -> Result<()>;
 
     /// The value, once the options are in.
-    fn finish(&self, partial: Self::Partial) -> Self::Value;
+    fn finish(&self, partial: Self::Partial) -> Result<Self::Value>;
 
     /// The value of a position whose options have exactly the codes `c` with `marks[c] == 1`, if
     /// there is a faster way to it than adding each.
@@ -61,7 +61,9 @@ pub trait Fold<G: Game>: Sync {
     }
 
     /// Adds the value of a part to that of a sum.
-    fn plus(&self, sum: &mut Self::Value, part: &Self::Value) {}
+    fn plus(&self, sum: &mut Self::Value, part: &Self::Value) -> Result<()> {
+        Ok(())
+    }
 }
 
 /// A fold's way between values and small codes.

@@ -1,38 +1,35 @@
 //! Can the mover force this goal, and how? Each question goes to the cheapest engine for it.
 
-use super::Evaluator;
-use super::folds::{CanForce, Grundy};
+use std::cmp::Reverse;
+
+use super::descent::Descent;
+use super::problems::{Rater, drop_mirrored};
 use super::retrograde::{Retrograde, Role};
 use crate::base::{Budget, Error, ErrorKind, Pace, Result};
 use crate::game::{Game, Move, Moves, Outcome, Play, Player, Traits};
 use crate::theory::{Goal, Powers};
 
-pub(super) struct Forcing<G: Game> {
+/// Rating more options than this could cost more than solving them.
+const MOST_RATED: usize = 1 << 9;
+
+pub(super) struct Forcing<G: Game + Copy + Send, const MAY_SPLIT: bool> {
     game: G,
     traits: Traits,
     pace: Pace,
-    /// The conventions that will be asked about, so that one pass can answer for all of them.
-    pub(super) plays: Vec<Play>,
-    evaluator: Evaluator<G, CanForce>,
-    pub(super) grundy: Evaluator<G, Grundy>,
-    /// Whether normal play goes by Grundy values, once the game has shown that.
-    by_grundy: Option<bool>,
+    pub(super) descent: Descent<G, MAY_SPLIT>,
     retrograde: Option<Retrograde<G>>,
     /// Whether best moves go by remoteness. A cycle that is met late depends on the threads' luck,
     /// and must not change the move.
     by_remoteness: bool,
 }
 
-impl<G: Game + Copy> Forcing<G> {
+impl<G: Game + Copy + Send, const MAY_SPLIT: bool> Forcing<G, MAY_SPLIT> {
     pub(super) fn new(game: G, budget: &Budget) -> Self {
         Self {
             game,
             traits: game.traits(),
             pace: Pace::new(budget),
-            plays: Play::BOTH.to_vec(),
-            evaluator: Evaluator::new(game, CanForce::only([]), budget),
-            grundy: Evaluator::new(game, Grundy, budget),
-            by_grundy: None,
+            descent: Descent::new(game, budget),
             by_remoteness: true,
             retrograde: None,
         }
@@ -43,39 +40,82 @@ impl<G: Game + Copy> Forcing<G> {
         &mut self,
         position: &G::Position,
         mover: Player,
+        goal: Goal,
+    ) -> Result<bool> {
+        self.decide((position, mover), goal, true)
+    }
+
+    fn decide(
+        &mut self,
+        (position, mover): (&G::Position, Player),
         mut goal: Goal,
+        is_root: bool,
     ) -> Result<bool> {
         self.pace.work(1)?;
-        let (wins, loses) = (goal.allows(Outcome::Win), goal.allows(Outcome::Lose));
         if let Some(play) = self.as_win(goal) {
             if let Some(verdict) = self.game.shortcut(position, mover, play, &self.pace.budget)? {
                 return Ok(verdict.outcome == Outcome::Win);
             }
             goal = Goal::WIN.under(play);
         } else if self.traits.always_won() || [Goal::ANYTHING, Goal::NOTHING].contains(&goal) {
-            return Ok(wins);
-        }
-        if self.has_grundy_values(position)? && wins && !loses {
-            // The fold skips nothing, so a value proves that there is no cycle, and no draw.
-            match self.grundy.value(position, mover) {
-                Err(error) if error.kind() == ErrorKind::Cycle => self.by_grundy = Some(false),
-                value => return Ok(value? != 0),
-            }
+            return Ok(goal.allows(Outcome::Win));
         }
         if let Some((retrograde, node)) = self.in_retrograde(position, mover) {
             return retrograde.can_force(node, goal);
         }
         if !self.traits.loopy {
-            self.prepare_for(goal);
-            match self.evaluator.value(position, mover) {
+            match self.descend((position, mover), goal, is_root) {
                 Err(error) if error.kind() == ErrorKind::Cycle => {}
-                powers => return Ok(powers?.can_force(goal)),
+                verdict => return verdict,
             }
         }
-        self.by_remoteness &= !self.evaluator.is_past_probe();
+        self.by_remoteness &= !self.descent.is_past_probe();
         let (earlier, budget) = (self.retrograde.take(), &self.pace.budget);
         self.retrograde = Some(Retrograde::new(&self.game, (position, mover), earlier, budget)?);
         self.can_force(position, mover, goal)
+    }
+
+    fn descend(
+        &mut self,
+        (position, mover): (&G::Position, Player),
+        goal: Goal,
+        is_root: bool,
+    ) -> Result<bool> {
+        if let Some(verdict) = self.descent.glance(position, mover, goal)? {
+            return Ok(verdict);
+        }
+        // Trying the root's options in a fixed order finds the same best move on every run.
+        if is_root && !self.options(position, mover)?.is_empty() {
+            return Ok(self.first_to_force(position, mover, goal)?.is_some());
+        }
+        self.descent.search(position, mover, goal)
+    }
+
+    /// The most promising of the moves after which `mover` can force `goal`.
+    fn first_to_force(
+        &mut self,
+        position: &G::Position,
+        mover: Player,
+        goal: Goal,
+    ) -> Result<Option<Move<G::Position>>> {
+        let mut options = self.options(position, mover)?;
+        if self.traits.plain && self.as_win(goal) == Some(Play::Normal) {
+            options = drop_mirrored(&self.game, position, options)?;
+        }
+        let is_large = self.descent.is_past_probe() && options.len() <= MOST_RATED;
+        let how = (goal.as_win().unwrap_or_default(), is_large);
+        let (mut rater, mut rated) = (Rater::new(&self.pace.budget), Vec::new());
+        for (at, option) in options.iter().enumerate() {
+            let rating = rater.rate(&self.game, (&option.to, mover), how)?;
+            self.pace.budget.push(&mut rated, (Reverse(rating), at))?;
+        }
+        rated.sort_unstable();
+        for (_, at) in rated {
+            if self.can_force_by(&options[at], mover, goal)? {
+                return Ok(Some(options.swap_remove(at)));
+            }
+        }
+        Ok(None)
     }
 
     /// Whether `mover` can force `goal` after making `made`.
@@ -86,23 +126,22 @@ impl<G: Game + Copy> Forcing<G> {
         goal: Goal,
     ) -> Result<bool> {
         if made.effect.again {
-            return self.can_force(&made.to, mover, goal);
+            return self.decide((&made.to, mover), goal, false);
         }
-        Ok(!self.can_force(&made.to, mover.opponent(), goal.opposed())?)
+        Ok(!self.decide((&made.to, mover.opponent()), goal.opposed(), false)?)
     }
 
     /// Every goal that `mover` can force, in a game that cannot end unknown.
     pub(super) fn powers(&mut self, position: &G::Position, mover: Player) -> Result<Powers> {
-        if !self.traits.always_won() {
-            // No position can force nothing, so none is skipped, and no unknown one is missed.
-            self.prepare_for(Goal::NOTHING);
+        if !self.traits.always_known() {
+            self.descent.skip_nothing();
         }
         let mut goals = Vec::new();
         for goal in Goal::all() {
             goals.extend(self.can_force(position, mover, goal)?.then_some(goal));
         }
         let in_retrograde = self.retrograde.as_ref().is_some_and(Retrograde::met_unknown);
-        if in_retrograde || self.evaluator.fold().met_unknown() {
+        if in_retrograde || self.descent.met_unknown() {
             return Err(Error::input("a game that can end `Unknown` cannot be a round of a match")
                 .help("give the cut-off positions a result, or use `solve`"));
         }
@@ -130,12 +169,7 @@ impl<G: Game + Copy> Forcing<G> {
             let timed = self.timed_options(position, mover, Role::Mover, goal)?;
             return Ok(timed.into_iter().min_by_key(|&(moves, _)| moves).map(|(_, made)| made));
         }
-        for option in self.options(position, mover)? {
-            if self.can_force_by(&option, mover, goal)? {
-                return Ok(Some(option));
-            }
-        }
-        Ok(None)
+        self.first_to_force(position, mover, goal)
     }
 
     /// A move for a player who loses under `play`: where there are cycles, the slowest to lose.
@@ -199,43 +233,6 @@ impl<G: Game + Copy> Forcing<G> {
 
     /// The convention under which forcing `goal` is just winning, in a game that is always won.
     fn as_win(&self, goal: Goal) -> Option<Play> {
-        match (self.traits.always_won(), goal.allows(Outcome::Win), goal.allows(Outcome::Lose)) {
-            (true, true, false) => Some(Play::Normal),
-            (true, false, true) => Some(Play::Misere),
-            _ => None,
-        }
-    }
-
-    fn has_grundy_values(&mut self, position: &G::Position) -> Result<bool> {
-        let Traits { impartial, plain, loopy, .. } = self.traits;
-        if self.by_grundy.is_none() && impartial && plain && !loopy {
-            let mut parts = Vec::new();
-            self.game.parts(position, &mut parts)?;
-            if !parts.is_empty() || self.game.grundy(position, &self.pace.budget)?.is_some() {
-                self.by_grundy = Some(true);
-            }
-        }
-        Ok(self.by_grundy == Some(true))
-    }
-
-    /// Makes the evaluator exact for `goal` and for the expected questions, and for no more than
-    /// that, since the fewer goals it tracks the more options it skips.
-    fn prepare_for(&mut self, goal: Goal) {
-        let fold = self.evaluator.fold();
-        if fold.is_exact_for(goal) {
-            return;
-        }
-        let plays =
-            self.plays.iter().filter(|&&play| play == Play::Misere || self.by_grundy != Some(true));
-        let ladder = Goal::LADDER.into_iter().filter(|&(rung, _)| rung != Goal::ANYTHING);
-        let expected =
-            plays.flat_map(|&play| ladder.clone().map(move |(rung, _)| rung.under(play)));
-        let earlier = Goal::all().filter(|&goal| fold.is_exact_for(goal));
-        let fold = if goal == Goal::NOTHING {
-            CanForce::everything()
-        } else {
-            CanForce::only(expected.chain(earlier).chain([goal]))
-        };
-        self.evaluator = Evaluator::new(self.game, fold, &self.pace.budget);
+        goal.as_win().filter(|_| self.traits.always_won())
     }
 }

@@ -1,14 +1,21 @@
 //! The engines, and the [`Solver`] that picks among them.
 
 mod arena;
+mod descent;
 mod evaluator;
 mod fold;
 pub mod folds;
 mod forcing;
 pub(crate) mod matches;
+mod negamax;
+mod problems;
+mod pruning;
 mod retrograde;
+mod scoring;
+mod search;
 mod solver;
 mod table;
+mod team;
 
 pub use arena::{Node, position_graph};
 pub use evaluator::Evaluator;

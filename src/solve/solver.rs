@@ -2,25 +2,23 @@
 
 use indexmap::IndexSet;
 
-use super::Evaluator;
-use super::folds::{Grundy, Margin};
+use super::folds::Grundy;
 use super::forcing::Forcing;
 use super::matches::Round;
+use super::scoring::{Scorer, Scoring};
 use crate::base::{Budget, Error, Result};
-use crate::game::{Game, Move, Outcome, Play, Player, Tallied, Verdict};
+use crate::game::{Game, Move, Outcome, Play, Player, Verdict};
 use crate::theory::{Goal, Powers};
 
 /// Answers questions about one game, and remembers its work from one to the next.
 ///
 /// It picks the engine: the game's own shortcuts, Grundy values where positions split, the
-/// [`Evaluator`], or retrograde analysis when that meets a cycle.
+/// [`Evaluator`](crate::Evaluator), pruned search, or retrograde analysis when that meets a cycle.
 pub struct Solver<'g, G: Game> {
     game: &'g G,
     budget: Budget,
-    forcing: Forcing<&'g G>,
-    /// A scoring game as a round of a match.
-    tallied: Forcing<Tallied<&'g G>>,
-    margins: [Evaluator<&'g G, Margin>; 2],
+    forcing: Forcing<&'g G, true>,
+    scoring: Option<Box<dyn Scorer<G::Position> + Send + 'g>>,
 }
 
 impl<'g, G: Game> Solver<'g, G> {
@@ -35,8 +33,11 @@ impl<'g, G: Game> Solver<'g, G> {
             game,
             budget: budget.clone(),
             forcing: Forcing::new(game, budget),
-            tallied: Forcing::new(Tallied(game), budget),
-            margins: Play::BOTH.map(|play| Evaluator::new(game, Margin(play), budget)),
+            scoring: if G::MAY_SCORE && game.traits().scoring {
+                Some(Box::new(Scoring::new(game, budget)))
+            } else {
+                None
+            },
         }
     }
 
@@ -44,7 +45,7 @@ impl<'g, G: Game> Solver<'g, G> {
     /// just one, the search can skip more. The answers are the same either way.
     #[must_use]
     pub fn expecting(mut self, plays: &[Play]) -> Self {
-        self.forcing.plays = plays.to_vec();
+        self.forcing.descent.plays = plays.to_vec();
         self
     }
 
@@ -58,8 +59,8 @@ impl<'g, G: Game> Solver<'g, G> {
         if let Some(verdict) = self.game.shortcut(position, mover, play, &self.budget)? {
             return Ok(verdict);
         }
-        if self.game.traits().scoring {
-            return self.solve_by_margin(position, mover, play);
+        if let Some(scoring) = &mut self.scoring {
+            return scoring.solve(position, mover, play);
         }
         let (goal, outcome) = climb(play, |goal| self.forcing.can_force(position, mover, goal))?;
         let best = match outcome {
@@ -83,8 +84,8 @@ impl<'g, G: Game> Solver<'g, G> {
         mover: Player,
         play: Play,
     ) -> Result<Outcome> {
-        if self.game.traits().scoring {
-            return Ok(Outcome::of_margin(self.margin_of(made, mover, play)?));
+        if let Some(scoring) = &mut self.scoring {
+            return scoring.outcome_of(made, mover, play);
         }
         Ok(climb(play, |goal| self.forcing.can_force_by(made, mover, goal))?.1)
     }
@@ -94,10 +95,10 @@ impl<'g, G: Game> Solver<'g, G> {
     /// In a scoring game the points are counted from `position`. A game that can end
     /// [`Unknown`](Outcome::Unknown) is refused.
     pub fn powers(&mut self, position: &G::Position, mover: Player) -> Result<Powers> {
-        if self.game.traits().scoring {
-            return self.tallied.powers(&(position.clone(), 0), mover);
+        match &mut self.scoring {
+            Some(scoring) => scoring.powers(position, mover),
+            None => self.forcing.powers(position, mover),
         }
-        self.forcing.powers(position, mover)
     }
 
     /// A move that keeps `goal`, in terms of normal play, within the power of `mover`. There is none
@@ -108,16 +109,10 @@ impl<'g, G: Game> Solver<'g, G> {
         mover: Player,
         goal: Goal,
     ) -> Result<Option<Move<G::Position>>> {
-        if !self.game.traits().scoring {
-            return self.forcing.forcing_move(position, mover, goal);
+        match &mut self.scoring {
+            Some(scoring) => scoring.forcing_move(position, mover, goal),
+            None => self.forcing.forcing_move(position, mover, goal),
         }
-        for option in self.forcing.options(position, mover)? {
-            let tallied = Tallied::<G>::after(option.clone(), mover, 0);
-            if self.tallied.can_force_by(&tallied, mover, goal)? {
-                return Ok(Some(option));
-            }
-        }
-        Ok(None)
     }
 
     /// The game from `start`, under normal play, as a round of a [`Match`](crate::Match).
@@ -137,29 +132,7 @@ impl<'g, G: Game> Solver<'g, G> {
             )
             .help("`solve` takes any game"));
         }
-        self.forcing.grundy.value(position, Player::Left)
-    }
-
-    fn solve_by_margin(
-        &mut self,
-        position: &G::Position,
-        mover: Player,
-        play: Play,
-    ) -> Result<Verdict<G::Position>> {
-        let margin = self.margins[play as usize].value(position, mover)?;
-        let mut best = None;
-        for option in self.forcing.options(position, mover)? {
-            if self.margin_of(&option, mover, play)? == margin {
-                best = Some(option);
-                break;
-            }
-        }
-        Ok(Verdict { outcome: Outcome::of_margin(margin), margin: Some(margin), best })
-    }
-
-    fn margin_of(&mut self, made: &Move<G::Position>, mover: Player, play: Play) -> Result<i64> {
-        let after = self.margins[play as usize].value(&made.to, made.effect.next(mover))?;
-        Margin(play).through(made.effect, after)
+        self.forcing.descent.grundy.share_value(position, Player::Left)
     }
 }
 

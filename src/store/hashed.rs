@@ -13,6 +13,7 @@ use std::sync::atomic::{AtomicU32, AtomicUsize};
 
 use hashbrown::DefaultHashBuilder;
 
+use super::probing::{home, prefetch};
 use super::zeroed::{Zeroable, Zeroed};
 use super::{VACANT, Written, overwrite};
 use crate::base::{Budget, Result};
@@ -210,32 +211,9 @@ impl<K> Drop for Hashed<K> {
     }
 }
 
-/// Scales the hash to the table, which may therefore have any length.
-#[inline]
-#[allow(clippy::cast_possible_truncation, reason = "the product's high half is below `length`")]
-fn home(hash: u64, length: usize) -> usize {
-    ((u128::from(hash) * length as u128) >> 64) as usize
-}
-
 #[inline]
 fn next(at: usize, length: usize) -> usize {
     if at + 1 == length { 0 } else { at + 1 }
-}
-
-#[inline]
-#[allow(unused_variables, reason = "other processors go without")]
-fn prefetch<T>(address: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch reads nothing, and faults on no address.
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(address.cast());
-    }
-    #[cfg(target_arch = "aarch64")]
-    // SAFETY: as above.
-    unsafe {
-        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
-    }
 }
 
 #[cfg(test)]

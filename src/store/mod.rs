@@ -1,15 +1,21 @@
-//! Tables that hold a 32-bit entry for each position. They know no game.
+//! Tables that hold an entry for each position: a [`Memo`] keeps all, and a [`Cache`] what fits.
+//! They know no game.
 //!
-//! Threads share a table through `&`, with no lock. Only growing takes `&mut`.
+//! Threads share a table through `&`. Only growing takes `&mut`.
 
+mod cache;
 mod hashed;
+mod probing;
+mod turnstile;
 mod zeroed;
 
 use std::hash::Hash;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
+pub(crate) use cache::Cache;
 use hashed::Hashed;
+pub(crate) use turnstile::Turnstile;
 use zeroed::Zeroed;
 
 use crate::base::{Budget, Result};

@@ -6,7 +6,7 @@ use super::{Question, solve, value};
 use crate::base::{Budget, ErrorKind, Result};
 use crate::conformance::{self, Coverage};
 use crate::game::{Notation, Play};
-use crate::rules::{Definition, Fact, Kind, Loaded, Task, WordCount};
+use crate::rules::{Definition, Derived, Fact, Kind, Loaded, Task, WordCount};
 
 /// The answer of [`check`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -19,6 +19,9 @@ pub struct CheckReport {
     /// For a word game, how many words were read and kept.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub words: Option<WordCount>,
+    /// For a board game, what follows from its pictures.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub derived: Option<Derived>,
     /// Whether every claim holds and no contract is broken.
     pub ok: bool,
     /// The claims of `known`.
@@ -69,6 +72,7 @@ pub fn check(definition: &Definition, budget: &Budget) -> Result<CheckReport> {
         game: definition.name().to_owned(),
         kind: definition.kind(),
         words: loaded.words(),
+        derived: loaded.derived()?,
         ok: breach.is_none() && claims.iter().all(|claim| claim.holds),
         claims,
         coverage,

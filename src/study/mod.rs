@@ -23,6 +23,6 @@ mod value;
 pub use check::{CheckReport, Claim, check};
 pub use list::{GameList, Listing, list};
 pub use matches::{MatchReport, RoundReport, Starter, judge, play_match};
-pub use solve::{Answer, MoveReport, Question, SolveReport, solve};
+pub use solve::{Answer, MoveReport, Question, SolveReport, solve, solve_in_stages};
 pub use subject::{NamedMove, Subject};
 pub use value::{ValueReport, value};

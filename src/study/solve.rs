@@ -82,7 +82,19 @@ pub struct MoveReport {
 
 /// Who wins, under normal and misère play.
 pub fn solve(game: &Loaded, question: &Question, budget: &Budget) -> Result<SolveReport> {
-    game.run(&question.at, Solve { loaded: game, question, budget })
+    solve_in_stages(game, question, budget, &|_| ())
+}
+
+/// Does what [`solve`] does, and shows `so_far` the report each time that it gains a convention.
+///
+/// Normal play comes first, and is often far faster. A run that starts again shows a stage again.
+pub fn solve_in_stages(
+    game: &Loaded,
+    question: &Question,
+    budget: &Budget,
+    so_far: &dyn Fn(&SolveReport),
+) -> Result<SolveReport> {
+    game.run(&question.at, Solve { loaded: game, question, budget, so_far })
 }
 
 #[derive(Clone)]
@@ -90,6 +102,7 @@ struct Solve<'a> {
     loaded: &'a Loaded,
     question: &'a Question,
     budget: &'a Budget,
+    so_far: &'a dyn Fn(&SolveReport),
 }
 
 impl Task for Solve<'_> {
@@ -99,46 +112,52 @@ impl Task for Solve<'_> {
         let Question { first, play, .. } = *self.question;
         let plays = play.as_ref().map_or(&Play::BOTH[..], std::slice::from_ref);
         let mut solver = Solver::within(game, self.budget).expecting(plays);
-        let [normal, misere] = under_each(plays, |play| {
-            let verdict = solver.solve(position, first, play)?;
-            let best = verdict.best.map(|best| NamedMove::new(game, (position, first), &best));
-            Ok(Answer { result: verdict.outcome, margin: verdict.margin, best })
-        })?;
-        let mut moves = self.question.moves.then(Vec::new);
-        if let Some(moves) = &mut moves {
-            for made in solver.moves(position, first)? {
-                let [normal, misere] = under_each(plays, |it| solver.outcome_of(&made, first, it))?;
-                let made = NamedMove::new(game, (position, first), &made);
-                self.budget.claim(made.name.len() + made.to.len())?;
-                self.budget.push(moves, MoveReport { made, normal, misere })?;
-            }
-        }
-        let wins =
-            |it: &Answer| (it.result != Outcome::Unknown).then_some(it.result == Outcome::Win);
-        Ok(SolveReport {
+        let mut report = SolveReport {
             subject: Subject::new(self.loaded, game, position),
             first,
-            can_win: normal.as_ref().map(wins),
-            can_lose: misere.as_ref().map(wins),
-            case: normal
-                .as_ref()
-                .zip(misere.as_ref())
-                .and_then(|(a, b)| Control::of(a.result, b.result)),
-            normal,
-            misere,
-            moves,
-        })
+            can_win: None,
+            can_lose: None,
+            case: None,
+            normal: None,
+            misere: None,
+            moves: None,
+        };
+        for &play in plays {
+            let verdict = solver.solve(position, first, play)?;
+            let best = verdict.best.map(|best| NamedMove::new(game, (position, first), &best));
+            report.add(play, Answer { result: verdict.outcome, margin: verdict.margin, best });
+            (self.so_far)(&report);
+        }
+        if self.question.moves {
+            let (options, moves) =
+                (solver.moves(position, first)?, report.moves.insert(Vec::new()));
+            for made in &options {
+                let made = NamedMove::new(game, (position, first), made);
+                self.budget.claim(made.name.len() + made.to.len())?;
+                self.budget.push(moves, MoveReport { made, normal: None, misere: None })?;
+            }
+            // One convention at a time, since memory may hold only one search.
+            for &play in plays {
+                for (made, row) in options.iter().zip(&mut *moves) {
+                    let result =
+                        if play == Play::Normal { &mut row.normal } else { &mut row.misere };
+                    *result = Some(solver.outcome_of(made, first, play)?);
+                }
+            }
+        }
+        Ok(report)
     }
 }
 
-/// The answers for normal and for misère play, where `plays` asks for them.
-fn under_each<T>(
-    plays: &[Play],
-    mut answer: impl FnMut(Play) -> Result<T>,
-) -> Result<[Option<T>; 2]> {
-    let mut answers = [None, None];
-    for &play in plays {
-        answers[play as usize] = Some(answer(play)?);
+impl SolveReport {
+    fn add(&mut self, play: Play, answer: Answer) {
+        let wins =
+            Some((answer.result != Outcome::Unknown).then_some(answer.result == Outcome::Win));
+        match play {
+            Play::Normal => (self.can_win, self.normal) = (wins, Some(answer)),
+            Play::Misere => (self.can_lose, self.misere) = (wins, Some(answer)),
+        }
+        let both = self.normal.as_ref().zip(self.misere.as_ref());
+        self.case = both.and_then(|(normal, misere)| Control::of(normal.result, misere.result));
     }
-    Ok(answers)
 }

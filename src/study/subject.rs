@@ -13,6 +13,9 @@ pub struct Subject {
     pub game: String,
     /// The position.
     pub position: String,
+    /// The position on several lines, if the game draws it.
+    #[serde(skip)]
+    pub drawing: Option<String>,
     /// Whether the two players have the same moves and results.
     pub impartial: bool,
     /// For a word game, how many words were read and kept.
@@ -25,6 +28,7 @@ impl Subject {
         Self {
             game: loaded.name().to_owned(),
             position: game.show(position),
+            drawing: game.draw(position),
             impartial: game.traits().impartial,
             words: loaded.words(),
         }

@@ -9,7 +9,7 @@ use std::ops::{BitOr, Not};
 
 use serde::Serialize;
 
-use crate::game::{Outcome, Play};
+use crate::game::{Outcome, Play, Traits};
 
 /// A set of results within which a player wants the game to end. Endless play counts as a draw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -70,6 +70,23 @@ impl Goal {
         !self.reversed()
     }
 
+    /// The convention under which this goal is to win, in a game that has only winners and losers.
+    pub(crate) fn as_win(self) -> Option<Play> {
+        match (self.allows(Outcome::Win), self.allows(Outcome::Lose)) {
+            (true, false) => Some(Play::Normal),
+            (false, true) => Some(Play::Misere),
+            _ => None,
+        }
+    }
+
+    /// The goal without the results in which no finite play of a game ends.
+    #[inline]
+    pub(crate) fn within(self, traits: Traits) -> Self {
+        let draw = if traits.decisive || traits.plain { 0 } else { Self::DRAW.0 };
+        let unknown = if traits.always_known() { 0 } else { Self::UNKNOWN.0 };
+        Self(self.0 & (Self::WIN.0 | Self::LOSE.0 | draw | unknown))
+    }
+
     /// All sixteen goals.
     pub fn all() -> impl Iterator<Item = Self> {
         (0..=Self::ANYTHING.0).map(Self)
@@ -109,6 +126,17 @@ impl Powers {
     pub(crate) fn without_draws([can_win, can_lose]: [bool; 2]) -> Self {
         let (win, lose) = (Self::ended(Outcome::Win).0, Self::ended(Outcome::Lose).0);
         Self(win & lose | if can_win { win } else { 0 } | if can_lose { lose } else { 0 })
+    }
+
+    /// Those that follow from being able to force `goal`: all the goals that contain it.
+    #[inline]
+    pub(crate) fn implied_by(goal: Goal) -> Self {
+        let outcomes = [Outcome::Win, Outcome::Lose, Outcome::Draw, Outcome::Unknown].into_iter();
+        Self(
+            outcomes
+                .filter(|&it| goal.allows(it))
+                .fold(u16::MAX, |all, it| all & Self::ended(it).0),
+        )
     }
 
     /// Whether the player can force `goal`.

@@ -122,7 +122,7 @@ proptest! {
         let path = format!("{}/games/{name}.ron", env!("CARGO_MANIFEST_DIR"));
         let mut text = std::fs::read_to_string(path)?;
         let at = at.index(text.len() - removed);
-        text.replace_range(at..at + removed, &inserted);
+        text.replace_range(text.floor_char_boundary(at)..text.floor_char_boundary(at + removed), &inserted);
         if let Err(error) = define(&text).and_then(|it| it.load(&Budget::default())) {
             prop_assert!(error.to_string().contains("test.ron:"), "{}", error);
         }

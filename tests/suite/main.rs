@@ -1,5 +1,7 @@
 //! The integration tests, as one program so that they link once.
 
+mod board;
+mod board_input;
 #[cfg(feature = "cli")]
 mod cli;
 mod conformance;
@@ -12,6 +14,8 @@ mod heaps;
 mod limits;
 mod matches;
 mod naive;
+mod pictures;
+mod search;
 mod solver;
 mod support;
 mod words;

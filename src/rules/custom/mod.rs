@@ -17,10 +17,10 @@ use super::Definition;
 use super::field::{Field, Given};
 use super::loaded::{AnyGame, Loaded};
 use super::loader::Loader;
-use super::schema::{self, By};
+use super::schema;
 use crate::base::{Error, Result};
 use crate::expr::{Block, Expr, LEFT, Name, Names, Rewrite, Rule};
-use crate::game::Traits;
+use crate::game::{Player, Traits};
 
 /// What `--set` takes besides the parameters.
 pub(super) fn settable(rules: &schema::Custom, definition: &Definition) -> Result<Vec<String>> {
@@ -105,10 +105,7 @@ fn rule(written: &schema::Move, loader: &Loader<'_>) -> Result<Rule> {
     let expression = |field: &Option<Field>| {
         field.as_ref().map(|it| loader.definition.written(it).expression()).transpose()
     };
-    let side = match written.by {
-        By::Both => None,
-        by => Some(by == By::Left),
-    };
+    let side = written.by.only().map(|player| player == Player::Left);
     let rule = bare_rule([&written.clauses, &written.condition, &written.body], loader)?;
     Ok(Rule {
         side,
@@ -159,6 +156,7 @@ fn traits(
         impartial: !asks_who && moves.iter().all(|it| it.side.is_none()) && allowed.impartial,
         plain,
         decisive: score.is_none() && allowed.decisive,
+        complete: allowed.complete,
         scoring: score.is_some(),
         ..Traits::default()
     })

@@ -52,6 +52,8 @@ impl TokenGame {
 impl Game for TokenGame {
     type Position = u32;
 
+    const MAY_SCORE: bool = false;
+
     #[allow(clippy::cast_possible_truncation, reason = "the graph's indices have 32 bits")]
     fn moves(&self, &vertex: &u32, mover: Player, moves: &mut Moves<u32>) -> Result<()> {
         let arrows = self.graph.edges(vertex.into());

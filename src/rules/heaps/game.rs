@@ -54,6 +54,8 @@ impl HeapGame {
 impl Game for HeapGame {
     type Position = Heaps;
 
+    const MAY_SCORE: bool = false;
+
     fn moves(&self, heaps: &Heaps, _: Player, moves: &mut Moves<Heaps>) -> Result<()> {
         let sizes = heaps.sizes();
         for at in (0..sizes.len()).filter(|&at| at == 0 || sizes[at - 1] != sizes[at]) {

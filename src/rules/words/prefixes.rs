@@ -76,6 +76,8 @@ fn gallop<T>(items: &[T], in_run: impl Fn(&T) -> bool) -> usize {
 impl Game for Prefixes {
     type Position = Prefix;
 
+    const MAY_SCORE: bool = false;
+
     #[inline]
     fn moves(&self, &prefix: &Prefix, _: Player, moves: &mut Moves<Prefix>) -> Result<()> {
         moves.extend(self.options(prefix).map(|(_, option)| option))

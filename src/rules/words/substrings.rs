@@ -59,6 +59,8 @@ impl Substrings {
 impl Game for Substrings {
     type Position = Substring;
 
+    const MAY_SCORE: bool = false;
+
     fn moves(&self, &from: &Substring, _: Player, moves: &mut Moves<Substring>) -> Result<()> {
         let at_back = self.automaton.transitions(from.state);
         moves.extend(at_back.iter().map(|&(letter, state)| from.plus(letter, state)))?;

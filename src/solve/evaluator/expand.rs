@@ -38,10 +38,7 @@ impl<Partial, Value> Gathered<Partial, Value> {
             Self::Options(partial) => {
                 fold.add(partial, value, effect).map(|()| fold.settled(partial))
             }
-            Self::Parts(sum) => {
-                fold.plus(sum, value);
-                Ok(false)
-            }
+            Self::Parts(sum) => fold.plus(sum, value).map(|()| false),
         }
     }
 }
@@ -98,7 +95,7 @@ impl<G: Game, F: Fold<G>> Walk<'_, G, F> {
         let below = self.stack.pending.len();
         for part in parts.drain(..) {
             match values.read(table.get(game, &part, mover), F::CODEC) {
-                Some(value) => fold.plus(&mut sum, &value),
+                Some(value) => fold.plus(&mut sum, &value)?,
                 None => budget.push(&mut self.stack.pending, Move { to: part, effect: TO_PART })?,
             }
         }
@@ -138,7 +135,7 @@ impl<G: Game, F: Fold<G>> Walk<'_, G, F> {
             }
         }
         Ok(match self.sift(table, &mut partial, (position, mover))? {
-            0 => Expansion::Done(fold.finish(partial)),
+            0 => Expansion::Done(fold.finish(partial)?),
             unknown => Expansion::Open(Gathered::Options(partial), unknown),
         })
     }
@@ -239,13 +236,13 @@ impl<G: Game, F: Fold<G>> Walk<'_, G, F> {
             let mut sum = (end > start).then(|| zero.clone());
             for part in std::mem::replace(&mut start, end)..end {
                 let value = values.read(memo.get(&parts[part], addresses[part]), F::CODEC);
-                sum = sum.zip(value).map(|(mut sum, value)| {
-                    fold.plus(&mut sum, &value);
-                    sum
-                });
+                match (&mut sum, value) {
+                    (Some(sum), Some(value)) => fold.plus(sum, &value)?,
+                    _ => sum = None,
+                }
             }
             if let Some(sum) = sum {
-                fold.add(partial, &sum, Effect::default())?;
+                fold.add(partial, &sum, pending[at].effect)?;
             } else {
                 pending.swap(kept, at);
                 kept += 1;

@@ -1,6 +1,6 @@
 //! Values as entries of the memo, and a thread's writes to it.
 
-use std::sync::{PoisonError, RwLockReadGuard};
+use std::sync::RwLockReadGuard;
 
 use super::Evaluator;
 use crate::base::{Budget, Error, Result};
@@ -89,12 +89,12 @@ impl<P: Clone + Eq + std::hash::Hash> Writer<P> {
     ) -> Result<RwLockReadGuard<'_, Table<G>>> {
         let room = 2 * BATCH * threads;
         loop {
-            let table = evaluator.table.read().unwrap_or_else(PoisonError::into_inner);
+            let table = evaluator.table.read();
             if !table.memos.iter().any(|memo| memo.is_crowded(room)) {
                 return Ok(table);
             }
             drop(table);
-            let mut table = evaluator.table.write().unwrap_or_else(PoisonError::into_inner);
+            let mut table = evaluator.table.write();
             for memo in table.memos.iter_mut().filter(|memo| memo.is_crowded(room)) {
                 memo.make_room(Address::HASHED, room, &evaluator.budget)?;
             }
@@ -113,7 +113,7 @@ impl<P: Clone + Eq + std::hash::Hash> Writer<P> {
         drop(table);
         let Evaluator { game, budget, table, .. } = evaluator;
         for (position, mover, entry) in self.waiting.drain(..) {
-            let mut table = table.write().unwrap_or_else(PoisonError::into_inner);
+            let mut table = table.write();
             let (memo, index) = (table.of_mut(mover), game.index(&position));
             if let (Some(_), Some(count)) = (index, game.index_count()) {
                 memo.make_room(Address::of_index(count.saturating_sub(1)), 0, budget)?;

@@ -5,17 +5,18 @@ mod memory;
 mod stack;
 mod walk;
 
+use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::{OnceLock, RwLock};
 
 use memory::Values;
 use walk::Walk;
 
 use super::Fold;
 use super::table::Table;
-use crate::base::{Budget, Error, ErrorKind, Result};
+use super::team::Team;
+use crate::base::{Budget, Result};
 use crate::game::{Game, Player, Traits};
+use crate::store::Turnstile;
 
 /// An evaluator's first steps are taken by one thread, which skips no option unless the game is
 /// acyclic. So a small game starts no thread, and its cycles and faults are found on every run.
@@ -43,8 +44,7 @@ pub struct Evaluator<G: Game, F: Fold<G>> {
     fold: F,
     traits: Traits,
     budget: Budget,
-    /// Threads hold it for reading while they work, and for writing only to make it grow.
-    table: RwLock<Table<G>>,
+    table: Turnstile<Table<G>>,
     values: Values<F::Value>,
     /// Positions and options visited, up to [`PROBE`].
     probed: AtomicUsize,
@@ -56,7 +56,7 @@ impl<G: Game, F: Fold<G>> Evaluator<G, F> {
         Self {
             traits: game.traits(),
             budget: budget.clone(),
-            table: RwLock::new(Table::new(&game)),
+            table: Turnstile::new(Table::new(&game)),
             values: Values::new(),
             probed: AtomicUsize::new(0),
             game,
@@ -71,8 +71,13 @@ impl<G: Game, F: Fold<G>> Evaluator<G, F> {
 
     /// The value of `position` with `mover` to move.
     ///
-    /// Fails with [`ErrorKind::Cycle`] if the search returns to a position.
+    /// Fails with [`ErrorKind::Cycle`](crate::ErrorKind::Cycle) if the search returns to a position.
     pub fn value(&mut self, position: &G::Position, mover: Player) -> Result<F::Value> {
+        self.share_value(position, mover)
+    }
+
+    /// [`value`](Self::value), for an owner that lends the memo to pruned search between calls.
+    pub(super) fn share_value(&self, position: &G::Position, mover: Player) -> Result<F::Value> {
         let mut position = position.clone();
         self.game.canonicalize(&mut position);
         let mut walk = Walk::new(self, &position, mover);
@@ -90,6 +95,45 @@ impl<G: Game, F: Fold<G>> Evaluator<G, F> {
         }
     }
 
+    /// The value, unless `only_probe` and what is left of the probe does not find it.
+    pub(super) fn within(
+        &self,
+        position: &G::Position,
+        mover: Player,
+        only_probe: bool,
+    ) -> Result<Option<F::Value>> {
+        if !only_probe {
+            return self.share_value(position, mover).map(Some);
+        }
+        self.attempt((position, mover), 1, |_| !self.is_past_probe())
+    }
+
+    /// The value, if the memo has it or this thread finds it. Up to `threads` may try at once.
+    /// `goes_on` hears of the steps as they are taken, and says whether to take more.
+    pub(super) fn attempt(
+        &self,
+        (position, mover): (&G::Position, Player),
+        threads: usize,
+        mut goes_on: impl FnMut(usize) -> bool,
+    ) -> Result<Option<F::Value>> {
+        let mut position = position.clone();
+        self.game.canonicalize(&mut position);
+        let entry = self.table.read().get(&self.game, &position, mover);
+        let mut value = self.values.read(entry, F::CODEC);
+        if value.is_none() && goes_on(0) {
+            let mut walk = Walk::new(self, &position, mover);
+            walk.threads = threads;
+            loop {
+                let began = walk.steps;
+                value = walk.slice()?;
+                if !goes_on(walk.steps - began) || value.is_some() {
+                    break;
+                }
+            }
+        }
+        Ok(value)
+    }
+
     /// Whether options may have been skipped, so that meeting a cycle is a matter of chance.
     pub(super) fn is_past_probe(&self) -> bool {
         self.probed.load(Relaxed) >= PROBE
@@ -103,46 +147,22 @@ impl<G: Game, F: Fold<G>> Evaluator<G, F> {
         (position, mover): (&G::Position, Player),
         threads: usize,
     ) -> Result<F::Value> {
-        let (over, failure) = (AtomicBool::new(false), OnceLock::<Error>::new());
+        let team = &Team::default();
         let help = |thread| {
             let mut walk = Walk::new(self, position, mover);
             (walk.thread, walk.threads) = (thread, threads);
-            while !over.load(Relaxed) && walk.depth() < DEEPEST_HELP {
-                match walk.slice() {
-                    Ok(None) => {}
-                    // A fault counts only if the answer needs that position.
-                    Err(error) if error.kind() != ErrorKind::Rules => {
-                        return drop(failure.set(error));
-                    }
-                    _ => return,
-                }
-            }
+            while team.goes_on()? && walk.depth() < DEEPEST_HELP && walk.slice()?.is_none() {}
+            Ok(())
         };
         walk.threads = threads;
         walk.claim_stack()?;
-        std::thread::scope(|scope| {
-            let _end = SetOnDrop(&over);
-            for thread in 1..threads {
-                // With fewer helpers the answer only comes later.
-                let _ = std::thread::Builder::new().spawn_scoped(scope, move || help(thread));
-            }
+        team.run(threads, &help, || {
             loop {
                 if let Some(value) = walk.slice()? {
                     return Ok(value);
                 }
-                if let Some(error) = failure.get() {
-                    return Err(error.clone());
-                }
+                team.goes_on()?;
             }
         })
-    }
-}
-
-/// Sends the helpers home, even if the game's own code panics.
-struct SetOnDrop<'a>(&'a AtomicBool);
-
-impl Drop for SetOnDrop<'_> {
-    fn drop(&mut self) {
-        self.0.store(true, Relaxed);
     }
 }

@@ -1,6 +1,5 @@
 //! One thread's depth-first walk from the root.
 
-use std::sync::PoisonError;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::expand::{Expansion, Gathered, Scratch};
@@ -76,7 +75,7 @@ impl<'a, G: Game, F: Fold<G>> Walk<'a, G, F> {
         let steps = self.steps - began;
         if !evaluator.is_past_probe() && evaluator.probed.fetch_add(steps, Relaxed) + steps >= PROBE
         {
-            let mut table = evaluator.table.write().unwrap_or_else(PoisonError::into_inner);
+            let mut table = evaluator.table.write();
             table
                 .memos
                 .iter_mut()
@@ -178,7 +177,7 @@ impl<'a, G: Game, F: Fold<G>> Walk<'a, G, F> {
         let frame = self.stack.pop().expect("a position is open");
         match frame.gathered {
             Gathered::Options(partial) => {
-                let value = self.evaluator.fold.finish(partial);
+                let value = self.evaluator.fold.finish(partial)?;
                 self.remember(table, (frame.arrival, frame.mover), value)
             }
             // Wholes are many, and cheap to add up again.

@@ -63,8 +63,8 @@ impl<G: Game> Fold<G> for CanForce {
         Ok(())
     }
 
-    fn finish(&self, powers: Powers) -> Powers {
-        powers
+    fn finish(&self, powers: Powers) -> Result<Powers> {
+        Ok(powers)
     }
 
     #[inline]

@@ -38,8 +38,8 @@ impl<G: Game> Fold<G> for Grundy {
     }
 
     #[inline]
-    fn finish(&self, options: Mex) -> u64 {
-        options.least_missing()
+    fn finish(&self, options: Mex) -> Result<u64> {
+        Ok(options.least_missing())
     }
 
     #[inline]
@@ -60,7 +60,8 @@ impl<G: Game> Fold<G> for Grundy {
         Some(0)
     }
 
-    fn plus(&self, sum: &mut u64, part: &u64) {
+    fn plus(&self, sum: &mut u64, part: &u64) -> Result<()> {
         *sum ^= part;
+        Ok(())
     }
 }

@@ -9,16 +9,25 @@ use crate::solve::{Codec, Fold};
 pub struct Margin(pub Play);
 
 impl Margin {
-    /// The margin of a move, given the margin of the position that it leads to.
+    /// A move's effect with its score as this convention counts it.
     #[inline]
-    pub(crate) fn through(self, effect: Effect, after: i64) -> Result<i64> {
+    pub(crate) fn signed(self, effect: Effect) -> Result<Effect> {
         let score =
             if self.0 == Play::Normal { Some(effect.score) } else { effect.score.checked_neg() };
-        let margin = score.and_then(|it| {
-            if effect.again { it.checked_add(after) } else { it.checked_sub(after) }
-        });
-        margin.ok_or_else(|| Error::new(ErrorKind::Rules, "the margin overflows 64 bits"))
+        Ok(Effect { score: score.ok_or_else(margin_overflow)?, ..effect })
     }
+}
+
+/// The margin of a move, given the margin of the position that it leads to.
+#[inline]
+pub(crate) fn margin_through(Effect { score, again }: Effect, after: i64) -> Result<i64> {
+    (if again { score.checked_add(after) } else { score.checked_sub(after) })
+        .ok_or_else(margin_overflow)
+}
+
+#[cold]
+pub(crate) fn margin_overflow() -> Error {
+    Error::new(ErrorKind::Rules, "the margin overflows 64 bits")
 }
 
 impl<G: Game> Fold<G> for Margin {
@@ -41,11 +50,11 @@ impl<G: Game> Fold<G> for Margin {
 
     #[inline]
     fn add(&self, best: &mut i64, option: &i64, effect: Effect) -> Result<()> {
-        *best = self.through(effect, *option)?.max(*best);
+        *best = margin_through(self.signed(effect)?, *option)?.max(*best);
         Ok(())
     }
 
-    fn finish(&self, best: i64) -> i64 {
-        best
+    fn finish(&self, best: i64) -> Result<i64> {
+        Ok(best)
     }
 }

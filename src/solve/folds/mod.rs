@@ -1,10 +1,13 @@
 //! The folds that come with the [`Evaluator`](crate::Evaluator).
 
 mod can_force;
+mod canonical;
 mod grundy;
 mod margin;
 
 pub use can_force::CanForce;
 pub(super) use can_force::refuse_score;
+pub(super) use canonical::{BothSides, Canonical};
 pub use grundy::Grundy;
 pub use margin::Margin;
+pub(super) use margin::{margin_overflow, margin_through};

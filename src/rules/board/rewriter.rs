@@ -1,0 +1,82 @@
+//! Making moves on a packed board.
+
+use std::ops::ControlFlow;
+
+use super::bits::Bits;
+use super::frame::{Frame, Shift};
+use super::matcher::{Matcher, anchored};
+use super::ruleset::Ruleset;
+use super::stencil::{Cell, Code, OUTSIDE};
+use crate::base::Result;
+
+/// What a stencil writes, as if its anchor were the first cell of the frame.
+pub(super) struct Rewrite<const N: usize, const M: usize> {
+    pub(super) cells: Vec<Cell>,
+    kept: Bits<N>,
+    written: Bits<N>,
+    /// Walls that are written only where there is a board.
+    overhanging: Vec<(Shift<M>, Code)>,
+    next: Option<usize>,
+}
+
+pub(super) struct Step<const N: usize, const M: usize> {
+    pub(super) matcher: Matcher<M>,
+    pub(super) rewrites: Vec<Rewrite<N, M>>,
+}
+
+/// The steps of a [`Ruleset`], compiled for one frame.
+pub(super) struct Rewriter<const N: usize, const M: usize> {
+    pub(super) steps: Vec<Step<N, M>>,
+}
+
+impl<const N: usize, const M: usize> Rewriter<N, M> {
+    pub(super) fn new(rules: &Ruleset, frame: &Frame<N, M>) -> Self {
+        let (alphabet, fixed) = (&rules.alphabet, rules.fixed());
+        let rewrite = |(stencil, next): &(_, Option<usize>)| {
+            let cells = anchored(stencil, alphabet, fixed);
+            let (mut kept, mut written, mut overhanging) = (!Bits::NONE, Bits::NONE, Vec::new());
+            for (cell, code) in cells.iter().filter_map(|cell| Some((cell, cell.writes?))) {
+                let shift = frame.shift(cell.at);
+                if alphabet.class(cell) & OUTSIDE == 0 {
+                    kept &= !frame.filled(Bits::only(shift.places), Code::MAX);
+                    written |= frame.filled(Bits::only(shift.places), code);
+                } else {
+                    overhanging.push((shift, code));
+                }
+            }
+            Rewrite { cells, kept, written, overhanging, next: *next }
+        };
+        let steps = rules.steps.iter().map(|step| {
+            let rewrites: Vec<Rewrite<N, M>> = step.iter().map(rewrite).collect();
+            let matcher = Matcher::new(rewrites.iter().map(|it| &it.cells[..]), frame, alphabet);
+            Step { matcher, rewrites }
+        });
+        Self { steps: steps.collect() }
+    }
+
+    /// Gives `reached` the position after each turn that goes on with `step`, and `None` after each
+    /// step that does not end one.
+    pub(super) fn play(
+        &self,
+        frame: &Frame<N, M>,
+        (position, step): (Bits<N>, usize),
+        reached: &mut impl FnMut(Option<Bits<N>>) -> Result<()>,
+    ) -> Result<()> {
+        let (Step { matcher, rewrites }, masks) = (&self.steps[step], frame.masks(position));
+        let failure = matcher.find(&masks, |stencil, anchors| {
+            let rewrite = &rewrites[stencil];
+            let made = anchors.ones().try_for_each(|anchor| {
+                let mut after = position & rewrite.kept.up(anchor) | rewrite.written.up(anchor);
+                for (shift, code) in &rewrite.overhanging {
+                    let cell = shift.of(Bits::only(anchor)) & !masks[0];
+                    after = after & !frame.through(cell) | frame.filled(cell.widened(), *code);
+                }
+                let Some(next) = rewrite.next else { return reached(Some(after)) };
+                reached(None)?;
+                self.play(frame, (after, next), reached)
+            });
+            made.map_or_else(ControlFlow::Break, ControlFlow::Continue)
+        });
+        failure.break_value().map_or(Ok(()), Err)
+    }
+}

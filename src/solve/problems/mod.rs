@@ -1,0 +1,18 @@
+//! The problems that pruned search solves.
+
+mod couples;
+mod goals;
+mod margins;
+mod parts;
+mod rating;
+mod recent;
+mod sums;
+mod values;
+mod whole;
+
+pub(super) use couples::Couples;
+pub(super) use goals::Goals;
+pub(super) use margins::Margins;
+pub(super) use parts::drop_mirrored;
+pub(super) use rating::Rater;
+pub(super) use sums::Sums;

@@ -1,0 +1,74 @@
+//! Splitting a position, and cancelling opposite parts.
+
+use smallvec::SmallVec;
+
+use crate::base::{Result, hash};
+use crate::game::{Game, Move, Play};
+
+/// Canonical parts, in a fixed order. There is mostly one.
+pub(super) type Parts<P> = SmallVec<[P; 1]>;
+
+/// The parts of a position, or the position itself if the game lists none.
+#[inline]
+pub(super) fn pieces<'a, G: Game>(
+    game: &G,
+    position: &G::Position,
+    buffer: &'a mut Vec<G::Position>,
+) -> Result<std::vec::Drain<'a, G::Position>> {
+    buffer.clear();
+    game.parts(position, buffer)?;
+    if buffer.is_empty() {
+        buffer.push(position.clone());
+    }
+    Ok(buffer.drain(..))
+}
+
+/// Adds a part to a sum, unless it cancels one that is there. Then it gives both.
+#[inline]
+pub(super) fn include<G: Game>(
+    game: &G,
+    play: Play,
+    parts: &mut Parts<G::Position>,
+    mut part: G::Position,
+) -> Option<[G::Position; 2]> {
+    game.canonicalize(&mut part);
+    // With a cycle, a part beside its negative can be a draw.
+    if !parts.is_empty() && play == Play::Normal && game.traits().acyclic {
+        let negative =
+            if game.traits().impartial { Some(part.clone()) } else { game.negative(&part) };
+        if let Some(mut negative) = negative {
+            game.canonicalize(&mut negative);
+            if let Some(at) = parts.iter().position(|other| *other == negative) {
+                return Some([parts.remove(at), part]);
+            }
+        }
+    }
+    // Positions have no order of their own. Any fixed one will do, and a tie only loses sharing.
+    parts.insert(parts.partition_point(|other| hash(other) < hash(&part)), part);
+    None
+}
+
+/// Drops the moves in parts of `position` that cancel. In normal play of a plain game, a player who
+/// can win can do so without them.
+pub(in crate::solve) fn drop_mirrored<G: Game>(
+    game: &G,
+    position: &G::Position,
+    options: Vec<Move<G::Position>>,
+) -> Result<Vec<Move<G::Position>>> {
+    let (mut buffer, mut parts, mut kept) = (Vec::new(), Parts::new(), Vec::new());
+    let pairs = pieces(game, position, &mut buffer)?
+        .filter_map(|it| include(game, Play::Normal, &mut parts, it));
+    let cancelled: Vec<G::Position> = pairs.flatten().collect();
+    if cancelled.is_empty() {
+        return Ok(options);
+    }
+    for option in options {
+        let mut missing = cancelled.clone();
+        for mut piece in pieces(game, &option.to, &mut buffer)? {
+            game.canonicalize(&mut piece);
+            missing.iter().position(|it| *it == piece).map(|at| missing.swap_remove(at));
+        }
+        kept.extend(missing.is_empty().then_some(option));
+    }
+    Ok(kept)
+}

@@ -1,0 +1,108 @@
+//! Which problem pruned search is given for a question about goals, and for how long.
+
+use std::sync::Arc;
+
+use super::Evaluator;
+use super::folds::Grundy;
+use super::problems::{Couples, Goals, Sums};
+use super::search::{Search, WON};
+use crate::base::{Budget, Result};
+use crate::game::{Game, Play, Player};
+use crate::theory::Goal;
+
+/// The steps for which pruned search is tried, before the evaluator takes over.
+///
+/// Where positions are numbered densely, a pass over them all has a known and modest cost, and often
+/// nothing can be pruned.
+pub(super) fn allowance<G: Game>(game: &G, position: &G::Position, budget: &Budget) -> usize {
+    match (game.index(position), game.index_count().map(|count| count as usize)) {
+        (Some(_), None) => 0,
+        (Some(_), Some(count)) if budget.spare(8 * count) == 8 * count => count / 4,
+        _ => usize::MAX,
+    }
+}
+
+/// The searches so far. Each is made when it is first needed.
+struct Searches<G: Game + Copy + Send> {
+    whole: Option<Search<Goals<G>>>,
+    couples: Option<Search<Couples<G>>>,
+    sums: [Option<Search<Sums<G>>>; 2],
+}
+
+impl<G: Game + Copy + Send> Searches<G> {
+    const NONE: Self = Self { whole: None, couples: None, sums: [None, None] };
+}
+
+pub(super) struct Pruning<G: Game + Copy + Send> {
+    game: G,
+    budget: Budget,
+    /// The allowance of each search.
+    pub(super) steps: usize,
+    /// Whether positions are searched as sums of their parts, in normal and in misère play.
+    splits: [bool; 2],
+    searches: Searches<G>,
+    /// Which was used last.
+    last: Option<Play>,
+}
+
+impl<G: Game + Copy + Send> Pruning<G> {
+    /// For a game of which `position` is typical.
+    pub(super) fn new(game: G, position: &G::Position, budget: &Budget) -> Result<Self> {
+        let mut parts = Vec::new();
+        if game.traits().plain {
+            game.parts(position, &mut parts)?;
+        }
+        // Without values, parts that join are better kept as one position.
+        let joins = parts.first().is_some_and(|part| game.join(part, part).is_some());
+        let splits = [!parts.is_empty(), !parts.is_empty() && !joins];
+        let steps = allowance(&game, position, budget);
+        Ok(Self {
+            game,
+            budget: budget.clone(),
+            steps,
+            splits,
+            searches: Searches::NONE,
+            last: None,
+        })
+    }
+
+    pub(super) fn splits(&self) -> bool {
+        self.splits[Play::Normal as usize]
+    }
+
+    /// Whether `mover` can force `goal`, unless the search gives up. A proof that it finishes has no
+    /// endless line, so it holds whatever cycles the game has.
+    pub(super) fn can_force<const MAY_SPLIT: bool>(
+        &mut self,
+        (position, mover): (&G::Position, Player),
+        goal: Goal,
+        grundy: &Arc<Evaluator<G, Grundy>>,
+    ) -> Result<Option<bool>> {
+        let (game, steps, budget) = (self.game, self.steps, &self.budget);
+        let split = goal.as_win().filter(|&play| self.splits[play as usize]);
+        if std::mem::replace(&mut self.last, split) != split && budget.is_crowded() {
+            self.searches = Searches::NONE;
+        }
+        let Searches { whole, couples, sums } = &mut self.searches;
+        let bound = if MAY_SPLIT && let Some(play) = split {
+            if play == Play::Normal && game.traits().impartial {
+                let new = || Search::new(Couples::new(game, grundy.clone(), budget), steps, budget);
+                couples
+                    .get_or_insert_with(new)
+                    .test(|it, scratch| it.couple(scratch, position, 0), WON)
+            } else {
+                let new = || Search::new(Sums::new(game, play, budget), steps, budget);
+                let search = sums[play as usize].get_or_insert_with(new);
+                search.test(|it, scratch| it.root(scratch, position, mover), WON)
+            }
+        } else {
+            let search =
+                whole.get_or_insert_with(|| Search::new(Goals::new(game, budget), steps, budget));
+            search.test(|it, _| it.root(position, mover, goal.within(game.traits())), WON)
+        }?;
+        if bound.is_none() {
+            (self.steps, self.searches) = (0, Searches::NONE);
+        }
+        Ok(bound.map(|bound| bound >= WON))
+    }
+}
