@@ -148,11 +148,11 @@ pub trait Game: Sync {
     ) {
     }
 
-    /// A rough count of the ways in which Left and Right stand to gain: their moves, or their threats.
+    /// A rough count of Left's and Right's moves or threats, for a search under `play`.
     ///
-    /// Pruned search tries first the option that leaves the opponent worst off by it. Any numbers
+    /// Pruned search tries first the options that leave the opponent fewest. Any numbers
     /// are correct. Without them it counts moves, where that is worth the time.
-    fn prospects(&self, position: &Self::Position) -> Option<[u32; 2]> {
+    fn prospects(&self, position: &Self::Position, play: Play) -> Option<[u32; 2]> {
         None
     }
 

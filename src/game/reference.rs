@@ -68,8 +68,8 @@ impl<G: Game> Game for &G {
     }
 
     #[inline]
-    fn prospects(&self, position: &G::Position) -> Option<[u32; 2]> {
-        G::prospects(self, position)
+    fn prospects(&self, position: &G::Position, play: Play) -> Option<[u32; 2]> {
+        G::prospects(self, position, play)
     }
 
     #[inline]

@@ -94,10 +94,10 @@ impl<G: Game> Game for Sum<G> {
         }
     }
 
-    fn prospects(&self, terms: &Terms<G>) -> Option<[u32; 2]> {
+    fn prospects(&self, terms: &Terms<G>, play: Play) -> Option<[u32; 2]> {
         terms.iter().try_fold([0_u32; 2], |[left, right], term| {
             self.0
-                .prospects(term)
+                .prospects(term, play)
                 .map(|it| [left.saturating_add(it[0]), right.saturating_add(it[1])])
         })
     }

@@ -47,8 +47,7 @@ impl<G: Game + Copy + Send, const MAY_SPLIT: bool> Descent<G, MAY_SPLIT> {
         goal: Goal,
     ) -> Result<Option<bool>> {
         let steps = self.pruning(position)?.steps;
-        let is_known =
-            self.is_by_grundy(goal) && self.game.grundy(position, &self.budget)?.is_some();
+        let is_known = self.is_by_grundy(goal) && self.has_theory(position)?;
         if steps == 0 || is_known || self.evaluator.fold().is_exact_for(Goal::NOTHING) {
             self.evaluate((position, mover), goal, false)
         } else if steps < usize::MAX || !self.game.traits().acyclic {
@@ -102,6 +101,18 @@ impl<G: Game + Copy + Send, const MAY_SPLIT: bool> Descent<G, MAY_SPLIT> {
         }
         self.prepare_for(goal);
         Ok(self.evaluator.within(position, mover, only_probe)?.map(|powers| powers.can_force(goal)))
+    }
+
+    /// Whether theory gives the Grundy value of a position, or of each of its parts.
+    fn has_theory(&self, position: &G::Position) -> Result<bool> {
+        if self.game.grundy(position, &self.budget)?.is_some() {
+            return Ok(true);
+        }
+        let mut parts = Vec::new();
+        self.game.parts(position, &mut parts)?;
+        parts.iter().try_fold(!parts.is_empty(), |all, it| {
+            Ok(all && self.game.grundy(it, &self.budget)?.is_some())
+        })
     }
 
     fn is_by_grundy(&self, goal: Goal) -> bool {

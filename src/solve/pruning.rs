@@ -7,8 +7,10 @@ use super::folds::Grundy;
 use super::problems::{Couples, Goals, Sums};
 use super::search::{Search, WON};
 use crate::base::{Budget, Result};
-use crate::game::{Game, Play, Player};
+use crate::game::{Game, Moves, Play, Player};
 use crate::theory::Goal;
+
+const SAMPLED_MOVES: usize = 16;
 
 /// The steps for which pruned search is tried, before the evaluator takes over.
 ///
@@ -20,6 +22,26 @@ pub(super) fn allowance<G: Game>(game: &G, position: &G::Position, budget: &Budg
         (Some(_), Some(count)) if budget.spare(8 * count) == 8 * count => count / 4,
         _ => usize::MAX,
     }
+}
+
+/// Whether a short line of play has a part that is not canonical. Misère play has no values, and
+/// gains from splitting only through those.
+fn parts_have_images<G: Game>(game: &G, position: &G::Position, budget: &Budget) -> Result<bool> {
+    let (mut position, mut moves, mut parts) = (position.clone(), Moves::new(budget), Vec::new());
+    for mover in Player::BOTH.into_iter().cycle().take(SAMPLED_MOVES) {
+        game.parts(&position, &mut parts)?;
+        for mut part in parts.drain(..) {
+            let before = part.clone();
+            game.canonicalize(&mut part);
+            if part != before {
+                return Ok(true);
+            }
+        }
+        moves.fill(game, &position, mover)?;
+        let Some(made) = moves.drain().next() else { break };
+        position = made.to;
+    }
+    Ok(false)
 }
 
 /// The searches so far. Each is made when it is first needed.
@@ -52,9 +74,8 @@ impl<G: Game + Copy + Send> Pruning<G> {
         if game.traits().plain {
             game.parts(position, &mut parts)?;
         }
-        // Without values, parts that join are better kept as one position.
-        let joins = parts.first().is_some_and(|part| game.join(part, part).is_some());
-        let splits = [!parts.is_empty(), !parts.is_empty() && !joins];
+        let splits =
+            [!parts.is_empty(), !parts.is_empty() && parts_have_images(&game, position, budget)?];
         let steps = allowance(&game, position, budget);
         Ok(Self {
             game,

@@ -8,7 +8,7 @@ use super::engine::Engine;
 use super::grid::Grid;
 use super::theory::Theory;
 use crate::base::{Error, Result};
-use crate::game::{Ending, Game, Move, Moves, Notation, Player, Traits};
+use crate::game::{Ending, Game, Move, Moves, Notation, Play, Player, Traits};
 
 /// A position takes `N` words, and one of its planes `M`. `F` is 1 if there can be several frames,
 /// and otherwise 0.
@@ -122,11 +122,14 @@ impl<const N: usize, const M: usize, const F: usize> Game for BoardGame<'_, N, M
         Some(tiling.as_ref()?.surplus(&frame.masks(board.bits), player))
     }
 
-    fn prospects(&self, board: &Board<N, F>) -> Option<[u32; 2]> {
+    fn prospects(&self, board: &Board<N, F>, play: Play) -> Option<[u32; 2]> {
         let Engine { frame, rewriter, prospects, tiling, .. } = self.engine(board);
         let masks = frame.masks(board.bits);
         let of = |player| {
-            let tiles = tiling.as_ref().map_or(0, |tiling| tiling.reserve(&masks, player));
+            let tiles = tiling
+                .as_ref()
+                .filter(|_| play == Play::Normal)
+                .map_or(0, |tiling| tiling.reserve(&masks, player));
             prospects.of(rewriter, &masks, player) + 2 * tiles
         };
         let left = of(Player::Left);

@@ -2,6 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
+use super::recent::Recent;
 use crate::base::{Budget, ErrorKind, Result};
 use crate::game::{Game, Moves, Play, Player};
 
@@ -11,11 +12,12 @@ pub(super) const LAST: i32 = i32::MIN;
 /// Rates positions by the game's prospects, or else by mobility.
 pub(in crate::solve) struct Rater<P> {
     moves: Moves<P>,
+    sizes: Recent<P, u32>,
 }
 
-impl<P> Rater<P> {
+impl<P: Clone + Eq + Hash> Rater<P> {
     pub(in crate::solve) fn new(budget: &Budget) -> Self {
-        Self { moves: Moves::new(budget) }
+        Self { moves: Moves::new(budget), sizes: Recent::new() }
     }
 
     /// How good a position looks to `player`, who has just moved. Moves are counted only if
@@ -27,9 +29,9 @@ impl<P> Rater<P> {
         (position, player): (&P, Player),
         (play, is_thorough): (Play, bool),
     ) -> Result<i32> {
-        let prospects = match game.prospects(position) {
+        let prospects = match game.prospects(position, play) {
             Some(prospects) => prospects,
-            None if is_thorough => self.mobility(game, position)?,
+            None if is_thorough => mobility(game, position, &mut self.moves)?,
             None => return Ok(0),
         };
         let [own, other] =
@@ -45,26 +47,33 @@ impl<P> Rater<P> {
     /// The game's size for a part, or else how many moves it has.
     #[inline]
     pub(super) fn size<G: Game<Position = P>>(&mut self, game: &G, part: &P) -> Result<u32> {
-        game.size(part).map_or_else(|| self.mobility(game, part).map(|it| it[0].max(it[1])), Ok)
+        if let Some(size) = game.size(part) {
+            return Ok(size);
+        }
+        let count = || mobility(game, part, &mut self.moves).map(|it| it.into_iter().max());
+        Ok(self.sizes.get_or(part, count)?.unwrap_or(0))
     }
+}
 
-    fn mobility<G: Game<Position = P>>(&mut self, game: &G, position: &P) -> Result<[u32; 2]> {
-        let mut count = |player| {
-            match self.moves.fill(game, position, player) {
-                // Play may never give this player the move here.
-                Err(error) if error.kind() == ErrorKind::Rules => Ok(u32::MAX),
-                listed => listed.map(|_| self.moves.len().try_into().unwrap_or(u32::MAX)),
-            }
-        };
-        let left = count(Player::Left)?;
-        Ok([left, if game.traits().impartial { left } else { count(Player::Right)? }])
-    }
+/// How many moves Left and Right have.
+fn mobility<G: Game>(
+    game: &G,
+    position: &G::Position,
+    moves: &mut Moves<G::Position>,
+) -> Result<[u32; 2]> {
+    let mut count = |player| match moves.fill(game, position, player) {
+        // Play may never give this player the move here.
+        Err(error) if error.kind() == ErrorKind::Rules => Ok(u32::MAX),
+        listed => listed.map(|_| moves.len().try_into().unwrap_or(u32::MAX)),
+    };
+    let left = count(Player::Left)?;
+    Ok([left, if game.traits().impartial { left } else { count(Player::Right)? }])
 }
 
 /// Whether listing the moves of each of `options` options costs little beside `effort` steps for each.
 #[inline]
 pub(super) fn affords_mobility(options: usize, effort: usize) -> bool {
-    effort >= 8 * options
+    effort >= 16 * options
 }
 
 /// A linear digest of a position. A move that changes the same bits or digits in two positions
@@ -85,7 +94,7 @@ impl Digest {
     #[inline]
     pub(super) fn change_to(self, position: &impl Hash) -> u32 {
         let difference = Self::of(position).0.wrapping_sub(self.0);
-        ((difference ^ difference >> 32).wrapping_mul(MIXER) >> 40) as u32
+        ((difference ^ difference >> 32).wrapping_mul(MIXER) >> 32) as u32
     }
 }
 

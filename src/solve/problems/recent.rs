@@ -1,34 +1,34 @@
-//! One thread's note of the values of parts as it met them, which saves a symmetry and a lock.
+//! One thread's note of what it has found about parts, as it met them. That saves a symmetry and a lock.
 
 use std::hash::Hash;
 
-use crate::base::{Result, hash};
+use hashbrown::HashMap;
 
-const SLOTS: usize = 1 << 13;
+use crate::base::Result;
 
-pub(super) struct Recent<P, V>(Vec<Option<(P, V)>>);
+/// A note of this size starts again, so that it stays in the processor's cache.
+const MOST_BYTES: usize = 1 << 19;
+
+pub(super) struct Recent<P, V>(HashMap<P, V>);
 
 impl<P: Clone + Eq + Hash, V: Copy> Recent<P, V> {
     pub(super) fn new() -> Self {
-        Self(Vec::new())
+        Self(HashMap::new())
     }
 
-    /// The value of `part`: the one noted, or else any that `evaluate` finds.
+    /// What is noted for `part`, or else whatever `find` gives.
     #[inline]
     pub(super) fn get_or(
         &mut self,
         part: &P,
-        evaluate: impl FnOnce() -> Result<Option<V>>,
+        find: impl FnOnce() -> Result<Option<V>>,
     ) -> Result<Option<V>> {
-        let slot = (hash(part) >> 48) as usize % SLOTS;
-        if let Some(Some((noted, value))) = self.0.get(slot)
-            && noted == part
-        {
-            return Ok(Some(*value));
+        if let Some(&noted) = self.0.get(part) {
+            return Ok(Some(noted));
         }
-        let value = evaluate()?;
-        self.0.resize(SLOTS, None);
-        self.0[slot] = value.map(|value| (part.clone(), value));
-        Ok(value)
+        if self.0.len() == self.0.capacity() && self.0.allocation_size() > MOST_BYTES / 2 {
+            self.0.clear();
+        }
+        Ok(find()?.inspect(|&found| _ = self.0.insert(part.clone(), found)))
     }
 }

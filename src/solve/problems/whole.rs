@@ -4,7 +4,7 @@ use super::rating::{Digest, Rater, affords_mobility};
 use crate::base::{Budget, Result};
 use crate::game::{Effect, Game, Moves, Outcome, Play, Player, Traits};
 use crate::solve::folds::margin_through;
-use crate::solve::search::{Choice, Node, Problem, Reached};
+use crate::solve::search::{Choice, Node, Problem, Reached, value_of};
 
 /// What is asked about a position.
 pub(in crate::solve) trait Question: Copy + Send + Sync {
@@ -53,19 +53,24 @@ impl<G: Game, Q: Question> Whole<G, Q> {
     ) -> Result<Reached<Self>> {
         Ok(match self.game.ending(position, mover)? {
             Some(ending) => Reached::Value(claim.ended(ending.outcome(mover))),
-            None => self.node(position, mover, claim),
+            None => self.node(position, mover, claim)?,
         })
     }
 
     #[inline]
-    fn node(&self, position: &G::Position, mover: Player, claim: Q) -> Reached<Self> {
+    fn node(&self, position: &G::Position, mover: Player, claim: Q) -> Result<Reached<Self>> {
         let mut key = position.clone();
         self.game.canonicalize(&mut key);
-        Reached::Node(Node {
-            key,
-            claim,
-            mover: if self.traits.impartial { Player::Left } else { mover },
-        })
+        // Elsewhere a result under one convention does not answer every question.
+        if (self.traits.always_won() || self.traits.scoring)
+            && let Some(verdict) = self.game.shortcut(&key, mover, claim.play(), &self.budget)?
+        {
+            return Ok(Reached::Value(
+                verdict.margin.unwrap_or(value_of(verdict.outcome == Outcome::Win)),
+            ));
+        }
+        let mover = if self.traits.impartial { Player::Left } else { mover };
+        Ok(Reached::Node(Node { key, claim, mover }))
     }
 
     #[inline]
@@ -143,7 +148,7 @@ impl<G: Game, Q: Question> Problem for Whole<G, Q> {
         choice: &Choice<G::Position>,
     ) -> Result<Reached<Self>> {
         let Choice { ref step, effect, .. } = *choice;
-        Ok(self.node(step, effect.next(node.mover), self.claim_after(node.claim, effect)))
+        self.node(step, effect.next(node.mover), self.claim_after(node.claim, effect))
     }
 
     #[inline]

@@ -71,6 +71,8 @@ pub(super) struct Worker<'a, P: Problem> {
     goes_on: &'a (dyn Fn(usize) -> Result<bool> + Sync),
     claimed: Vec<u64>,
     waiting: usize,
+    /// The options that the memo has judged since a node was last finished.
+    hits: usize,
     steps: usize,
     /// The steps at the last pause, and the nodes visited and keys added since.
     paused: usize,
@@ -87,7 +89,7 @@ impl<'a, P: Problem> Worker<'a, P> {
         goes_on: &'a (dyn Fn(usize) -> Result<bool> + Sync),
         (root, beta): (&Node<P>, i64),
     ) -> Result<i64, Stop> {
-        let (claimed, waiting, steps, paused, nodes, added, is_tight) = Default::default();
+        let (claimed, waiting, hits, steps, paused, nodes, added, is_tight) = Default::default();
         let mut worker = Self {
             shared,
             kit,
@@ -96,6 +98,7 @@ impl<'a, P: Problem> Worker<'a, P> {
             goes_on,
             claimed,
             waiting,
+            hits,
             steps,
             paused,
             nodes,
@@ -149,6 +152,7 @@ impl<'a, P: Problem> Worker<'a, P> {
         frame.reached.clear();
         frame.queue.clear();
         self.kit.spare.push(frame);
+        self.kit.experience.hit(std::mem::take(&mut self.hits));
         self.waiting = waiting;
         let (bound, work) = (bound?, (self.steps - began, self.is_tight));
         let record = |entry: &mut P::Entry| P::record(node, entry, bound, bound >= beta);
@@ -185,7 +189,12 @@ impl<'a, P: Problem> Worker<'a, P> {
         }
         let Frame { choices, queue, .. } = frame;
         if queue.len() > 1 {
-            problem.rate(&mut self.kit.scratch, node, choices, effort)?;
+            problem.rate(
+                &mut self.kit.scratch,
+                node,
+                choices,
+                if self.kit.experience.is_dense() { 0 } else { effort },
+            )?;
             for (priority, at) in &mut *queue {
                 let Choice { change, rating, .. } = choices[*at];
                 priority.0 = self.kit.experience.priority(node.mover, change, rating);
@@ -277,14 +286,16 @@ impl<'a, P: Problem> Worker<'a, P> {
     /// A bound on what a move is worth, if one is at hand that tells whether it is worth `beta`.
     #[inline]
     fn known(
-        &self,
+        &mut self,
         effect: Effect,
         (reached, hash): &(Reached<P>, u64),
         beta: i64,
     ) -> Result<Option<i64>> {
         let after = match reached {
             Reached::Value(value) => Some(*value),
-            Reached::Node(option) => self.recall(option, *hash, needed(effect, beta)?),
+            Reached::Node(option) => {
+                self.recall(option, *hash, needed(effect, beta)?).inspect(|_| self.hits += 1)
+            }
         };
         after.map(|after| margin_through(effect, after)).transpose()
     }
