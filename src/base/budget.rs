@@ -138,10 +138,10 @@ impl Budget {
         used > self.memory_limit(used)
     }
 
-    /// Whether memory was within a sixteenth of its limit when it was last measured.
+    /// Whether memory was within an eighth of its limit when it was last measured.
     pub(crate) fn is_tight(&self) -> bool {
         let used = self.0.memory.load(Relaxed);
-        used > self.memory_limit(used.saturating_mul(2)) / 16 * 15
+        used > self.memory_limit(used.saturating_mul(2)) / 8 * 7
     }
 
     /// Makes room for `more` items in `items`, within the limit on memory.

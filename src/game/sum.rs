@@ -21,6 +21,8 @@ use crate::base::{Budget, Error, Result, hash};
 #[derive(Clone, Debug)]
 pub struct Sum<G>(G);
 
+const PLUS: &str = " + ";
+
 type Terms<G> = SmallVec<[<G as Game>::Position; 1]>;
 
 impl<G: Game> Sum<G> {
@@ -134,11 +136,11 @@ impl<G: Game> Game for Sum<G> {
 
 impl<G: Notation> Notation for Sum<G> {
     fn show(&self, terms: &Terms<G>) -> String {
-        terms.iter().map(|term| self.0.show(term)).collect::<Vec<_>>().join(" + ")
+        terms.iter().map(|term| self.0.show(term)).collect::<Vec<_>>().join(PLUS)
     }
 
     fn parse(&self, text: &str) -> Result<Terms<G>> {
-        text.split(" + ").map(|term| self.0.parse(term)).collect()
+        terms(text).map(|term| self.0.parse(term)).collect()
     }
 
     fn name(&self, from: &Terms<G>, mover: Player, made: &Move<Terms<G>>) -> String {
@@ -156,4 +158,19 @@ impl<G: Notation> Notation for Sum<G> {
             (1..).zip(terms).map(|(at, it)| Some(format!("part {at}\n{}", self.0.draw(it)?)));
         Some(drawn.collect::<Option<Vec<_>>>()?.join("\n\n"))
     }
+}
+
+/// The terms of a sum as it is shown. A plus within braces belongs to its term.
+pub(crate) fn terms(text: &str) -> impl Iterator<Item = &str> {
+    let mut rest = Some(text);
+    std::iter::from_fn(move || {
+        let (text, mut depth) = (rest?, 0_usize);
+        let end = text.char_indices().find(|&(at, character)| {
+            depth = (depth + usize::from(character == '{'))
+                .saturating_sub(usize::from(character == '}'));
+            depth == 0 && text[at..].starts_with(PLUS)
+        });
+        rest = end.map(|(at, _)| &text[at + PLUS.len()..]);
+        Some(end.map_or(text, |(at, _)| &text[..at]))
+    })
 }

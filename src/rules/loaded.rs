@@ -6,7 +6,7 @@ use super::graph::TokenGame;
 use super::heaps::{self, Heaps};
 use super::words::{Prefixes, Substrings, WordCount};
 use crate::base::{Budget, Result};
-use crate::game::{Notation, Sum};
+use crate::game::{Notation, Sum, terms};
 
 /// A game built from a [`Definition`](crate::Definition).
 ///
@@ -92,7 +92,7 @@ pub(super) fn run<G: Notation, T: Task>(
         [] => task.run(game, &start()?),
         [text] => match game.parse(text) {
             // A sum as reports show it.
-            Err(_) if text.contains(" + ") => {
+            Err(_) if terms(text).count() > 1 => {
                 let sum = Sum::new(game)?;
                 task.run(&sum, &sum.parse(text)?)
             }

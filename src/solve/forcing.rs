@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::descent::Descent;
-use super::problems::{Rater, drop_mirrored};
+use super::problems::{LAST, Mirrored, Rater};
 use super::retrograde::{Retrograde, Role};
 use crate::base::{Budget, Error, ErrorKind, Pace, Result};
 use crate::game::{Game, Move, Moves, Outcome, Play, Player, Traits};
@@ -99,18 +99,24 @@ impl<G: Game + Copy + Send, const MAY_SPLIT: bool> Forcing<G, MAY_SPLIT> {
         goal: Goal,
     ) -> Result<Option<Move<G::Position>>> {
         let mut options = self.options(position, mover)?;
-        if self.traits.plain && self.as_win(goal) == Some(Play::Normal) {
-            options = drop_mirrored(&self.game, position, options)?;
-        }
+        let may_cancel = self.traits.plain && self.as_win(goal) == Some(Play::Normal);
+        let mirrored = may_cancel.then(|| Mirrored::new(&self.game, position)).transpose()?;
         let is_large = self.descent.is_past_probe() && options.len() <= MOST_RATED;
         let how = (goal.as_win().unwrap_or_default(), is_large);
         let (mut rater, mut rated) = (Rater::new(&self.pace.budget), Vec::new());
         for (at, option) in options.iter().enumerate() {
-            let rating = rater.rate(&self.game, (&option.to, mover), how)?;
+            let rating = match &mirrored {
+                Some(mirrored) if mirrored.is_broken_by(&self.game, &option.to)? => LAST,
+                _ => rater.rate(&self.game, (&option.to, mover), how)?,
+            };
             self.pace.budget.push(&mut rated, (Reverse(rating), at))?;
         }
         rated.sort_unstable();
-        for (_, at) in rated {
+        for (Reverse(rating), at) in rated {
+            // The position cancels those parts, and may be far easier than its options are.
+            if rating == LAST && !self.decide((position, mover), goal, false)? {
+                break;
+            }
             if self.can_force_by(&options[at], mover, goal)? {
                 return Ok(Some(options.swap_remove(at)));
             }

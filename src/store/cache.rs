@@ -198,7 +198,11 @@ impl<K: Clone + Eq + Hash, E: Copy + Default> Cache<K, E> {
     pub(crate) fn grow(&mut self, budget: &Budget) -> Result<()> {
         let (old, bytes) = (self.length, size_of::<Bucket<K, E>>());
         let wanted = (old * if self.is_small() { 3 } else { 1 }).max(FEWEST_BUCKETS);
-        let more = (budget.spare(wanted * bytes) / bytes).max(FEWEST_BUCKETS.saturating_sub(old));
+        // Keys that own memory are taken to come to own twice what their slots take.
+        let owned = if std::mem::needs_drop::<K>() { 2 * bytes } else { 0 };
+        let spare =
+            budget.spare(wanted * (bytes + owned) + old * owned).saturating_sub(old * owned);
+        let more = (spare / (bytes + owned)).max(FEWEST_BUCKETS.saturating_sub(old));
         self.may_grow = more == wanted;
         if more < old / 8 {
             return Ok(());

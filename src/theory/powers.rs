@@ -70,7 +70,7 @@ impl Goal {
         !self.reversed()
     }
 
-    /// The convention under which this goal is to win, in a game that has only winners and losers.
+    /// The convention under which this goal is to win, if play ends and has a winner.
     pub(crate) fn as_win(self) -> Option<Play> {
         match (self.allows(Outcome::Win), self.allows(Outcome::Lose)) {
             (true, false) => Some(Play::Normal),

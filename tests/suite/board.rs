@@ -201,6 +201,11 @@ fn equal_parts_cancel_only_where_play_must_end() {
         Outcome::Lose
     );
     assert_eq!(result(bundled("cram", &[]).unwrap(), &[board, board, ".."]), Outcome::Win);
+    // A move in the last region changes the form in which the one before it is listed.
+    let shared = r##"Board(start: "Z{20}AS.#ASU", moves: [(from: "A", to: "#"), (from: "S.", to: "S#"),
+        (from: "SU", to: "SW"), (from: "SW", to: "SV"), (from: "SW", to: "S#"), (from: "SV", to: "S#"),
+        (from: "ZQ", to: "#{2}")])"##;
+    assert_eq!(result(load(shared).unwrap(), &[]), Outcome::Win);
     let slider = r#"Board(start: "X.", moves: [(from: "X.", to: ".X", along: [Horizontal])])"#;
     assert_eq!(result(load(slider).unwrap(), &["X.#X."]), Outcome::Draw);
 }

@@ -10,7 +10,7 @@ fn a_position_reads_the_same_however_it_is_laid_out() {
         "|X O X | O X O|",
         "\r\n  XOX\r\n\r\n\tOXO\r\n",
         "\u{feff}XOX\rOXO",
-        "(XO){1}X|\n(O(X){1}){rows - 2}O#{0}",
+        "(XO){0 + 1}X|\n(O(X){1}){rows - 2}O#{0}",
     ] {
         assert_eq!(solve(&game, &[text]).unwrap().subject.position, "XOX|OXO", "{text:?}");
     }

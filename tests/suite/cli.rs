@@ -101,6 +101,12 @@ fn a_search_goes_on_when_its_memory_is_full() {
 }
 
 #[test]
+fn a_search_of_sums_goes_on_when_its_memory_is_full() {
+    let output = run("solve clobber --set rows=1 --set cols=56 --play normal --memory 48M");
+    assert!(String::from_utf8(output.stdout).unwrap().contains("normal play   win"));
+}
+
+#[test]
 fn a_timeout_ends_a_wait_for_input() {
     let mut judge = command(Path::new("."), "judge --timeout 0.05");
     let mut judge =

@@ -140,6 +140,36 @@ fn sums_are_the_evaluators_with_and_without_a_promise_of_no_cycles() {
     }
 }
 
+/// A Nim heap, or if negative a token that swings for ever and claims to be large.
+struct Swing;
+
+impl Game for Swing {
+    type Position = i32;
+
+    const MAY_SCORE: bool = false;
+
+    fn moves(&self, &at: &i32, _: Player, moves: &mut Moves<i32>) -> Result<()> {
+        if at < 0 { moves.push(at ^ 1) } else { moves.extend(0..at) }
+    }
+
+    fn traits(&self) -> Traits {
+        Traits { acyclic: false, ..Traits::NIM_LIKE }
+    }
+
+    fn size(&self, &at: &i32) -> Option<u32> {
+        Some(at.try_into().unwrap_or(1000))
+    }
+}
+
+#[test]
+fn a_cycle_beyond_the_probe_is_still_a_draw() {
+    for terms in [vec![700, -1], vec![-1, 700], vec![-1, 700, -1]] {
+        let verdict =
+            Solver::new(&Sum::new(Swing).unwrap()).solve(&terms.into(), Player::Left, Play::Normal);
+        assert_eq!(verdict.unwrap().outcome, Outcome::Draw);
+    }
+}
+
 /// The results of a position's moves by the evaluator.
 #[derive(Clone)]
 struct Unpruned;
@@ -170,6 +200,7 @@ fn boards_that_split_are_the_evaluators() {
         ("amazons", &["X...|.#..|...O", "X.O"]),
         ("cram", &["(.{6}|){4}"]),
         ("obstruction", &["(.{6}|){5}"]),
+        ("elephants-and-rhinos", &["(E..E.R..R){3}"]),
         ("toppling-dominoes", &["LRRGLLRLRLG.RRLGL", "LLRRLRG"]),
         ("fission", &[".......|.X.X.X.|.......|.X.X.X.|......."]),
     ] {

@@ -13,7 +13,7 @@ use super::tiling::Tiling;
 use crate::base::Error;
 use crate::game::Ending;
 
-/// The options that are listed to learn whether settled cells are worth looking for.
+/// The options that are listed to learn how boards are best split.
 const SAMPLED: usize = 2000;
 
 pub(super) struct Engine<const N: usize, const M: usize> {
@@ -23,8 +23,8 @@ pub(super) struct Engine<const N: usize, const M: usize> {
     pub(super) prospects: Prospects<M>,
     pub(super) tiling: Option<Tiling<M>>,
     regions: Option<Regions<M>>,
-    /// Whether settled cells are removed before a board is split.
-    settles: bool,
+    /// Whether the finer way of splitting pays.
+    by_future: bool,
     /// Each with whether it holds where its pattern is absent.
     ends: Vec<(Matcher<M>, bool, Ending)>,
 }
@@ -49,15 +49,15 @@ impl<const N: usize, const M: usize> Engine<N, M> {
             tiling: Tiling::new(rules, &frame)
                 .filter(|_| theory.locality.is_ok() && !theory.traits.impartial),
             regions: theory.locality.as_ref().ok().map(|it| Regions::new(it, &frame, alphabet)),
-            settles: false,
+            by_future: false,
             ends: ends.collect(),
             frame,
         };
         let starts: Vec<Bits<N>> =
             theory.boards.iter().filter_map(|it| engine.frame.pack(it, alphabet)).collect();
-        let [whole, split, settled] = engine.sample(&starts, alphabet);
-        engine.settles = 4 * settled < 3 * split;
-        if !engine.settles
+        let [whole, split, finely] = engine.sample(&starts, alphabet);
+        engine.by_future = 4 * finely < 3 * split;
+        if !engine.by_future
             && split == whole
             && theory.locality.as_ref().is_ok_and(|it| !it.can_separate)
         {
@@ -83,36 +83,35 @@ impl<const N: usize, const M: usize> Engine<N, M> {
     #[inline]
     pub(super) fn parts(
         &self,
-        mut position: Bits<N>,
+        position: Bits<N>,
         alphabet: &Alphabet,
         mut found: impl FnMut(Bits<N>),
     ) {
         let Some(regions) = &self.regions else { return };
-        if self.settles {
-            position = self.unsettled(position, alphabet);
-        }
-        let masks = self.frame.masks(position);
         let mut is_over = true;
-        regions.split(&self.rewriter, &masks, |region| {
+        let found_region = |region| {
             is_over = false;
             found(position & self.frame.through(region));
-        });
+        };
+        if self.by_future {
+            regions.split_by_future(
+                (&self.frame, &self.rewriter),
+                alphabet,
+                position,
+                found_region,
+            );
+        } else {
+            regions.split(&self.rewriter, &self.frame.masks(position), found_region);
+        }
         if is_over {
             found(Bits::NONE);
         }
     }
 
-    /// The cells of the positions in a few random games: in all, in each one's largest region, and in
-    /// that once settled cells are removed. Finding those takes several times as long as splitting.
+    /// The cells of the positions in a few random games: in all, and in each one's largest region
+    /// under either way of splitting.
     fn sample(&self, starts: &[Bits<N>], alphabet: &Alphabet) -> [u32; 3] {
         let Some(regions) = &self.regions else { return [0; 3] };
-        let largest = |position| {
-            let mut largest = 0;
-            regions.split(&self.rewriter, &self.frame.masks(position), |it| {
-                largest = it.count().max(largest);
-            });
-            largest
-        };
         let (mut cells, mut listed, mut options) = ([0; 3], 0, Vec::new());
         let mut dice = fastrand::Rng::with_seed(0);
         while listed < SAMPLED
@@ -128,16 +127,20 @@ impl<const N: usize, const M: usize> Engine<N, M> {
             });
             // Where there is no choice there is no search to save.
             if options.len() > 1 {
-                cells[0] += self.frame.board(position).count();
-                cells[1] += largest(position);
-                cells[2] += largest(self.unsettled(position, alphabet));
+                let ([mut split, mut finely], compiled) = ([0; 2], (&self.frame, &self.rewriter));
+                regions.split(&self.rewriter, &self.frame.masks(position), |it| {
+                    split = it.count().max(split);
+                });
+                regions.split_by_future(compiled, alphabet, position, |it| {
+                    finely = it.count().max(finely);
+                });
+                cells = [
+                    cells[0] + self.frame.board(position).count(),
+                    cells[1] + split,
+                    cells[2] + finely,
+                ];
             }
         }
         cells
-    }
-
-    fn unsettled(&self, position: Bits<N>, alphabet: &Alphabet) -> Bits<N> {
-        let settled = self.rewriter.settled(&self.frame, alphabet, &self.frame.masks(position));
-        position & !self.frame.through(settled)
     }
 }

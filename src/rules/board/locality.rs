@@ -21,6 +21,8 @@ pub(super) struct Locality {
     pub(super) markers: Class,
     /// Whether any move writes a fixed symbol, and so may cut a region in two.
     pub(super) can_separate: bool,
+    /// Whether any picture can match beyond the edge.
+    pub(super) reads_edge: bool,
     pub(super) links: IndexSet<Offset>,
 }
 
@@ -82,7 +84,9 @@ impl Ruleset {
         let markers = if self.steps.len() > 2 { markers } else { 0 };
         let mut written = self.stencils().flat_map(Stencil::cells).filter_map(|cell| cell.writes);
         let can_separate = written.any(|code| fixed >> code & 1 == 1);
-        Ok(Locality { fixed, inert, markers, can_separate, links })
+        let reads_edge =
+            self.stencils().flat_map(Stencil::cells).any(|it| alphabet.class(it) & OUTSIDE != 0);
+        Ok(Locality { fixed, inert, markers, can_separate, reads_edge, links })
     }
 }
 

@@ -10,6 +10,7 @@
 mod bits;
 mod engine;
 mod frame;
+mod future;
 mod game;
 mod grid;
 mod images;
@@ -21,7 +22,6 @@ mod prospects;
 mod regions;
 mod rewriter;
 mod ruleset;
-mod settled;
 mod stencil;
 mod symmetry;
 mod termination;
@@ -44,7 +44,7 @@ use super::loader::Loader;
 use super::schema;
 use crate::base::{Budget, Error, Result, Source};
 use crate::expr::Scope;
-use crate::game::{Ending, Player};
+use crate::game::{Ending, Player, terms};
 
 /// With the three other symbols, a code has at most seven bits.
 const MOST_PIECES: usize = 125;
@@ -125,7 +125,7 @@ fn rows_and_cols(size: &[i64]) -> Result<[usize; 2]> {
 impl Rules {
     /// Picks the narrowest position that holds every board of the run, and dispatches on it once.
     pub(super) fn run<T: Task>(&self, at: &[String], task: T) -> Result<T::Output> {
-        let terms = at.iter().flat_map(|text| text.split(" + "));
+        let terms = at.iter().flat_map(|text| terms(text));
         let mut boards = terms.map(|text| self.typed(text)).collect::<Result<Vec<_>>>()?;
         if boards.is_empty() {
             boards.push(self.start.clone());

@@ -2,6 +2,7 @@
 
 use super::bits::Bits;
 use super::frame::{Frame, Shift, union};
+use super::future::Future;
 use super::locality::Locality;
 use super::rewriter::Rewriter;
 use super::stencil::{Alphabet, Code};
@@ -11,6 +12,7 @@ pub(super) struct Regions<const M: usize> {
     /// The fixed symbols that a region must keep around it.
     scenery: Vec<Code>,
     links: Vec<Shift<M>>,
+    reads_edge: bool,
 }
 
 impl<const M: usize> Regions<M> {
@@ -23,8 +25,30 @@ impl<const M: usize> Regions<M> {
         Self {
             live: alphabet.codes(!locality.fixed).collect(),
             scenery: alphabet.codes(locality.fixed & !locality.inert).collect(),
+            reads_edge: locality.reads_edge,
             links: links.filter(|link| !link.from.is_empty()).collect(),
         }
+    }
+
+    /// Does what [`split`](Self::split) does, more finely and several times as slowly, by what may yet
+    /// happen on this board.
+    pub(super) fn split_by_future<const N: usize>(
+        &self,
+        (frame, rewriter): (&Frame<N, M>, &Rewriter<N, M>),
+        alphabet: &Alphabet,
+        position: Bits<N>,
+        found: impl FnMut(Bits<M>),
+    ) {
+        let masks = frame.masks(position);
+        let future = Future::new(frame, rewriter, &masks);
+        if !self.reads_edge {
+            return future.overlapping(found);
+        }
+        self.split(
+            rewriter,
+            &frame.masks(position & !frame.through(future.settled(alphabet))),
+            found,
+        );
     }
 
     /// Gives `found` the cells of each region in which someone can begin a move.

@@ -1,6 +1,7 @@
 //! Making moves on a packed board.
 
 use std::ops::ControlFlow;
+use std::sync::OnceLock;
 
 use super::bits::Bits;
 use super::frame::{Frame, Shift};
@@ -11,12 +12,24 @@ use crate::base::Result;
 
 /// What a stencil writes, as if its anchor were the first cell of the frame.
 pub(super) struct Rewrite<const N: usize, const M: usize> {
-    pub(super) cells: Vec<Cell>,
+    cells: Vec<Cell>,
+    /// The way to each of `cells`, once it is asked for. Starred pictures have very many.
+    shifts: OnceLock<Vec<Shift<M>>>,
     kept: Bits<N>,
     written: Bits<N>,
     /// Walls that are written only where there is a board.
     overhanging: Vec<(Shift<M>, Code)>,
     next: Option<usize>,
+}
+
+impl<const N: usize, const M: usize> Rewrite<N, M> {
+    /// Each cell, and the way to it from the anchor.
+    #[inline]
+    pub(super) fn cells(&self, frame: &Frame<N, M>) -> impl Iterator<Item = (&Cell, &Shift<M>)> {
+        let shifts =
+            self.shifts.get_or_init(|| self.cells.iter().map(|it| frame.shift(it.at)).collect());
+        self.cells.iter().zip(shifts)
+    }
 }
 
 pub(super) struct Step<const N: usize, const M: usize> {
@@ -44,7 +57,7 @@ impl<const N: usize, const M: usize> Rewriter<N, M> {
                     overhanging.push((shift, code));
                 }
             }
-            Rewrite { cells, kept, written, overhanging, next: *next }
+            Rewrite { cells, shifts: OnceLock::new(), kept, written, overhanging, next: *next }
         };
         let steps = rules.steps.iter().map(|step| {
             let rewrites: Vec<Rewrite<N, M>> = step.iter().map(rewrite).collect();

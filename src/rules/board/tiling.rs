@@ -100,11 +100,8 @@ impl<const M: usize> Tiling<M> {
     #[inline]
     pub(super) fn surplus(&self, masks: &[Bits<M>], player: Player) -> [i32; 2] {
         let (own, other) = (&self.0[player as usize], &self.0[player.opponent() as usize]);
-        let (mut exposed, mut most) = (Bits::NONE, 0);
-        for tile in other {
-            let places = tile.places(masks, !Bits::NONE);
-            (exposed, most) = (exposed | tile.cover(places), most + tile.most(places));
-        }
+        let exposed = reach(other, masks);
+        let most: u32 = other.iter().map(|tile| tile.most(tile.places(masks, !Bits::NONE))).sum();
         let (mut free, mut safe) = (!Bits::NONE, 0);
         for tile in own {
             let places = tile.pack(masks, free & !exposed);
@@ -154,13 +151,18 @@ impl<const M: usize> Tiling<M> {
     #[inline]
     pub(super) fn reserve(&self, masks: &[Bits<M>], player: Player) -> u32 {
         let (own, other) = (&self.0[player as usize], &self.0[player.opponent() as usize]);
-        let exposed =
-            other.iter().fold(Bits::NONE, |all, it| all | it.cover(it.places(masks, !Bits::NONE)));
+        let exposed = reach(other, masks);
         let count = |tile: &Tile<M>| {
             tile.pack(masks, !Bits::NONE).count() + tile.pack(masks, !exposed).count()
         };
         own.iter().map(count).sum()
     }
+}
+
+/// The cells on which any of `tiles` can be played.
+#[inline]
+fn reach<const M: usize>(tiles: &[Tile<M>], masks: &[Bits<M>]) -> Bits<M> {
+    tiles.iter().fold(Bits::NONE, |cells, tile| cells | tile.cover(tile.places(masks, !Bits::NONE)))
 }
 
 /// The fewest and the most cells in any of `tiles`.

@@ -11,7 +11,7 @@ use super::{Label, Start};
 use crate::base::{Budget, Error, ErrorKind, Result};
 use crate::conformance;
 use crate::expr::{Bounds, Expr, Layout, Machine, Rewrite, Rule, Tests, Value, Variables};
-use crate::game::{Ending, Traits};
+use crate::game::{Ending, Traits, terms};
 use crate::rules::loaded::{self, Task};
 
 pub(in crate::rules) struct Program {
@@ -46,10 +46,10 @@ impl Program {
         // Only for the bounds. Whatever is wrong with a position is said when it is parsed.
         let typed =
             |text: &str| self.start.typed(text).and_then(|it| self.start.normalized(it)).ok();
-        let terms = |text: &String| {
-            typed(text).map_or_else(|| text.split(" + ").filter_map(typed).collect(), |it| vec![it])
+        let summands = |text: &String| {
+            typed(text).map_or_else(|| terms(text).filter_map(typed).collect(), |it| vec![it])
         };
-        let mut positions: Vec<Vec<Value>> = at.iter().flat_map(terms).collect();
+        let mut positions: Vec<Vec<Value>> = at.iter().flat_map(summands).collect();
         if positions.is_empty() {
             positions.push(start.clone().unwrap_or_else(|_| self.start.unnormalized.clone()));
         }

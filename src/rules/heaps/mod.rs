@@ -19,6 +19,7 @@ use super::loader::Loader;
 use super::schema;
 use crate::base::{Budget, Error, Result};
 use crate::expr::{Predicate, Value};
+use crate::game::terms;
 
 pub(super) const SETTABLE: &[&str] = &["code", "subtract", "subtract_if"];
 
@@ -64,7 +65,7 @@ impl Rule {
             Self::Fixed(game) => return Ok(game.clone()),
             Self::Tested(test, budget) => (test, budget),
         };
-        let typed = at.iter().flat_map(|text| text.split(" + ")).flat_map(str::parse::<Heaps>);
+        let typed = at.iter().flat_map(|text| terms(text)).flat_map(str::parse::<Heaps>);
         let heaps =
             typed.chain(at.is_empty().then(|| start.clone())).flat_map(|heaps| heaps.sizes());
         let largest = heaps.max().unwrap_or(0);

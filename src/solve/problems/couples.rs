@@ -21,7 +21,7 @@ const SMALL: u32 = 10;
 const HEAPS: u64 = u64::BITS as u64 - 1;
 
 /// A part, and which run of [`HEAPS`] heaps the entry is for.
-type Key<P> = (P, u32);
+type Key<P> = (P, u64);
 
 /// The heaps of a run that are known not to be a part's value, one bit each. The last bit is set if
 /// the one that is left is its value.
@@ -89,11 +89,7 @@ impl<G: Game + Send> Couples<G> {
 
 #[inline]
 fn node<G: Game + Send>(part: G::Position, heap: u64) -> Reached<Couples<G>> {
-    match u32::try_from(heap / HEAPS) {
-        Ok(run) => Reached::Node(Node { key: (part, run), claim: heap, mover: Player::Left }),
-        // No position has as many options as that value needs.
-        Err(_) => Reached::Value(value_of(true)),
-    }
+    Reached::Node(Node { key: (part, heap / HEAPS), claim: heap, mover: Player::Left })
 }
 
 impl<G: Game + Send> Problem for Couples<G> {
@@ -121,11 +117,12 @@ impl<G: Game + Send> Problem for Couples<G> {
         choices: &mut Vec<Choice<Self::Step>>,
     ) -> Result<Option<i64>> {
         moves.fill(&self.game, part, Player::Left)?;
-        // A value is at most the number of options.
-        if moves.is_empty() || heap > moves.len() as u64 {
+        // A value is at most the number of options, but a part with a cycle may have none.
+        if moves.is_empty() || heap > moves.len() as u64 && self.game.traits().acyclic {
             return Ok(Some(value_of(heap != 0)));
         }
-        self.budget.reserve(choices, 2 * moves.len())?;
+        self.budget
+            .reserve(choices, moves.len().saturating_add(heap.try_into().unwrap_or(usize::MAX)))?;
         let (digest, effect) = (Digest::of(part), Effect::default());
         choices.extend((0..heap).map(|less| Choice::new(Step::Heap(less), effect, 0)));
         choices.extend(moves.drain().map(|made| {

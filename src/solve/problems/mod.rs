@@ -13,6 +13,6 @@ mod whole;
 pub(super) use couples::Couples;
 pub(super) use goals::Goals;
 pub(super) use margins::Margins;
-pub(super) use parts::drop_mirrored;
-pub(super) use rating::Rater;
+pub(super) use parts::Mirrored;
+pub(super) use rating::{LAST, Rater};
 pub(super) use sums::Sums;

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::base::{Result, hash};
-use crate::game::{Game, Move, Play};
+use crate::game::{Game, Play};
 
 /// Canonical parts, in a fixed order. There is mostly one.
 pub(super) type Parts<P> = SmallVec<[P; 1]>;
@@ -48,27 +48,31 @@ pub(super) fn include<G: Game>(
     None
 }
 
-/// Drops the moves in parts of `position` that cancel. In normal play of a plain game, a player who
-/// can win can do so without them.
-pub(in crate::solve) fn drop_mirrored<G: Game>(
-    game: &G,
-    position: &G::Position,
-    options: Vec<Move<G::Position>>,
-) -> Result<Vec<Move<G::Position>>> {
-    let (mut buffer, mut parts, mut kept) = (Vec::new(), Parts::new(), Vec::new());
-    let pairs = pieces(game, position, &mut buffer)?
-        .filter_map(|it| include(game, Play::Normal, &mut parts, it));
-    let cancelled: Vec<G::Position> = pairs.flatten().collect();
-    if cancelled.is_empty() {
-        return Ok(options);
+/// The parts of a position that cancel in normal play. A player who can win has no need to move in them.
+pub(in crate::solve) struct Mirrored<P>(Vec<P>);
+
+impl<P: Clone + Eq> Mirrored<P> {
+    pub(in crate::solve) fn new<G: Game<Position = P>>(game: &G, position: &P) -> Result<Self> {
+        let (mut buffer, mut parts) = (Vec::new(), Parts::new());
+        let pairs = pieces(game, position, &mut buffer)?
+            .filter_map(|it| include(game, Play::Normal, &mut parts, it));
+        Ok(Self(pairs.flatten().collect()))
     }
-    for option in options {
-        let mut missing = cancelled.clone();
-        for mut piece in pieces(game, &option.to, &mut buffer)? {
-            game.canonicalize(&mut piece);
-            missing.iter().position(|it| *it == piece).map(|at| missing.swap_remove(at));
+
+    /// Whether an option lacks one of them. It is only a hint, since a game may list an untouched part
+    /// in another form.
+    pub(in crate::solve) fn is_broken_by<G: Game<Position = P>>(
+        &self,
+        game: &G,
+        option: &P,
+    ) -> Result<bool> {
+        let mut missing = self.0.clone();
+        if !missing.is_empty() {
+            for mut piece in pieces(game, option, &mut Vec::new())? {
+                game.canonicalize(&mut piece);
+                missing.iter().position(|it| *it == piece).map(|at| missing.swap_remove(at));
+            }
         }
-        kept.extend(missing.is_empty().then_some(option));
+        Ok(!missing.is_empty())
     }
-    Ok(kept)
 }

@@ -7,7 +7,7 @@ use crate::base::{Budget, ErrorKind, Result};
 use crate::game::{Game, Moves, Play, Player};
 
 /// The rating of a move that is tried only when all others have failed.
-pub(super) const LAST: i32 = i32::MIN;
+pub(in crate::solve) const LAST: i32 = i32::MIN;
 
 /// Rates positions by the game's prospects, or else by mobility.
 pub(in crate::solve) struct Rater<P> {
