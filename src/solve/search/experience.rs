@@ -9,7 +9,7 @@ const CHANGES: usize = 1 << 13;
 const MOST_MERIT: i32 = 1 << 12;
 const POINT: i32 = MOST_MERIT / 4;
 
-/// The options of a node that the memo judges in a dense game.
+/// The options of a node that the cache judges in a dense game.
 const DENSE: usize = 4;
 
 /// What a depth is thought to cost before any search has returned from it.
@@ -21,12 +21,12 @@ pub(super) struct Experience {
     merits: Vec<(u32, i32)>,
     /// A moving mean of the steps that a node takes, times 16.
     efforts: Vec<usize>,
-    /// A moving mean of the options of a node that the memo judges, times 2^12.
+    /// A moving mean of the options of a node that the cache judges, times 2^12.
     hits: usize,
 }
 
 impl Experience {
-    /// Notes a node, and how many of its options the memo has judged.
+    /// Notes a node, and how many of its options the cache has judged.
     #[inline]
     pub(super) fn hit(&mut self, hits: usize) {
         self.hits = self.hits - (self.hits >> 12) + hits;

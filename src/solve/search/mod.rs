@@ -1,5 +1,6 @@
 //! Pruned search: it proves a bound on one position's value, and visits no more than that needs.
 
+mod alpha_beta;
 mod claims;
 mod experience;
 mod problem;
@@ -9,9 +10,9 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
+pub(super) use alpha_beta::needed;
 use claims::Claims;
 pub(super) use problem::{Choice, Node, Problem, Reached, WON, value_of};
-pub(super) use worker::needed;
 use worker::{DEEPEST, Kit, Stop, Worker};
 
 use super::team::Team;
