@@ -19,7 +19,7 @@ const SAMPLED_MOVES: usize = 16;
 pub(super) fn allowance<G: Game>(game: &G, position: &G::Position, budget: &Budget) -> usize {
     match (game.index(position), game.index_count().map(|count| count as usize)) {
         (Some(_), None) => 0,
-        (Some(_), Some(count)) if budget.spare(8 * count) == 8 * count => count / 4,
+        (Some(_), Some(count)) if budget.spare(8 * count) == 8 * count => count / 16,
         _ => usize::MAX,
     }
 }

@@ -188,9 +188,9 @@ impl<K: Clone + Eq + Hash, E: Copy + Default> Cache<K, E> {
     }
 
     /// Whether it should [`grow`](Self::grow). Most entries are cheap and never read, so a large one
-    /// is faster for being overfull.
+    /// may as well fill up first.
     pub(crate) fn is_crowded(&self) -> bool {
-        let halves = if self.is_small() { 1 } else { 4 };
+        let halves = if self.is_small() { 1 } else { 2 };
         self.may_grow && 2 * self.added.load(Relaxed) >= halves * self.length * SLOTS
     }
 

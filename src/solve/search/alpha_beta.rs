@@ -48,9 +48,10 @@ impl<P: Problem> Worker<'_, P> {
         if best >= beta || choices.is_empty() {
             return Ok(best);
         }
-        // Reading every option in the cache first pays where a search costs more than that.
-        let effort = self.kit.experience.effort(depth + 1);
-        if effort >= 2 * choices.len() {
+        // Reading every option in the cache first pays where most are there, or a search costs more.
+        let (effort, is_dense) =
+            (self.kit.experience.effort(depth + 1), self.kit.experience.is_dense());
+        if is_dense || effort >= 2 * choices.len() {
             best = best.max(self.sift(node, frame, beta)?);
         } else {
             frame.queue.extend((0..choices.len()).map(|at| (Reverse(0), at)));
@@ -60,8 +61,12 @@ impl<P: Problem> Worker<'_, P> {
         }
         let Frame { choices, queue, .. } = frame;
         if queue.len() > 1 {
-            let effort = if self.kit.experience.is_dense() { 0 } else { effort };
-            problem.rate(&mut self.kit.scratch, node, choices, effort)?;
+            problem.rate(
+                &mut self.kit.scratch,
+                node,
+                choices,
+                if is_dense { 0 } else { effort },
+            )?;
             for (priority, at) in &mut *queue {
                 let Choice { change, rating, .. } = choices[*at];
                 priority.0 = self.kit.experience.priority(node.mover, change, rating);
