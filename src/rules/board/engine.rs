@@ -56,7 +56,9 @@ impl<const N: usize, const M: usize> Engine<N, M> {
         let starts: Vec<Bits<N>> =
             theory.boards.iter().filter_map(|it| engine.frame.pack(it, alphabet)).collect();
         let [whole, split, finely] = engine.sample(&starts, alphabet);
+        // It is several times as slow, and pays if it takes a quarter off the largest region.
         engine.by_future = 4 * finely < 3 * split;
+        // Boards that never come apart are searched faster whole.
         if !engine.by_future
             && split == whole
             && theory.locality.as_ref().is_ok_and(|it| !it.can_separate)

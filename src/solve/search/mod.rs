@@ -13,7 +13,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 pub(super) use alpha_beta::needed;
 use claims::Claims;
 pub(super) use problem::{Choice, Node, Problem, Reached, WON, value_of};
-use worker::{DEEPEST, Kit, Stop, Worker};
+use worker::{Kit, Stop, Worker, stack};
 
 use super::team::Team;
 use crate::base::{Budget, Result};
@@ -91,9 +91,9 @@ impl<P: Problem> Search<P> {
         };
         let work = |thread: usize| {
             let mut kit = kits[thread].lock().unwrap_or_else(PoisonError::into_inner);
-            let stack = DEEPEST * (2048 + 16 * size_of::<Node<P>>()) + (1 << 20);
             let run = || Worker::run((shared, &mut kit), claims.as_ref(), &goes_on, root);
-            stacker::maybe_grow(stack, 2 * stack, run).map(|bound| *answer.get_or_init(|| bound))
+            stacker::maybe_grow(stack::<P>(), 2 * stack::<P>(), run)
+                .map(|bound| *answer.get_or_init(|| bound))
         };
         let help = |thread| match work(thread) {
             Err(Stop::Failed(error)) => Err(error),

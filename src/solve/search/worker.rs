@@ -10,7 +10,7 @@ use super::{Memory, Shared};
 use crate::base::{Error, Result, hash};
 
 /// A game that is deeper, or has more moves waiting, has a cycle or suits the evaluator.
-pub(super) const DEEPEST: usize = 1000;
+const DEEPEST: usize = 1000;
 const MOST_WAITING: usize = 1 << 18;
 
 /// The steps that a thread takes before it looks up from its work.
@@ -18,6 +18,11 @@ const SLICE: usize = 2048;
 
 /// Nodes that are expected to take this many steps are claimed.
 const WORTH_CLAIMING: usize = 100;
+
+/// The bytes of stack that a search should begin with.
+pub(super) const fn stack<P: Problem>() -> usize {
+    DEEPEST * (2048 + 16 * size_of::<Node<P>>()) + (1 << 20)
+}
 
 /// What a thread keeps from one question to the next. It shares no cache line with another's.
 #[repr(align(128))]
@@ -105,7 +110,9 @@ impl<'a, P: Problem> Worker<'a, P> {
         if self.counts.steps >= self.counts.paused + SLICE {
             self.pause()?;
         }
-        if depth >= DEEPEST || self.counts.waiting > MOST_WAITING {
+        // Frames are far larger in a build that is not optimized.
+        let is_low = || stacker::remaining_stack().is_some_and(|left| left < stack::<P>() / 8);
+        if depth >= DEEPEST || self.counts.waiting > MOST_WAITING || depth % 16 == 15 && is_low() {
             return Err(Stop::TooDeep);
         }
         let began = self.counts.steps;
