@@ -37,7 +37,7 @@ impl Arguments {
         })?;
         Ok(Output::either(
             report,
-            move |it, out| out.write_all(printed.rest(&it.to_string()).as_bytes()),
+            move |it, out| write!(out, "{}{}", printed.rest(&it.opening()), it.closing()),
             json,
         ))
     }

@@ -20,7 +20,7 @@ pub use player::Player;
 pub(crate) use scan::FIRST_CODE;
 pub use scan::Scan;
 pub use sum::Sum;
-pub(crate) use sum::terms;
+pub(crate) use sum::{pieces, terms};
 pub(crate) use tallied::Tallied;
 pub use traits::Traits;
 

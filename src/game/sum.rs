@@ -78,13 +78,9 @@ impl<G: Game> Game for Sum<G> {
     }
 
     fn parts(&self, terms: &Terms<G>, parts: &mut Vec<Terms<G>>) -> Result<()> {
-        let mut pieces = Vec::new();
+        let mut buffer = Vec::new();
         for term in terms {
-            self.0.parts(term, &mut pieces)?;
-            if pieces.is_empty() {
-                pieces.push(term.clone());
-            }
-            parts.extend(pieces.drain(..).map(|piece| smallvec![piece]));
+            parts.extend(pieces(&self.0, term, &mut buffer)?.map(|piece| smallvec![piece]));
         }
         Ok(())
     }
@@ -173,4 +169,19 @@ pub(crate) fn terms(text: &str) -> impl Iterator<Item = &str> {
         rest = end.map(|(at, _)| &text[at + PLUS.len()..]);
         Some(end.map_or(text, |(at, _)| &text[..at]))
     })
+}
+
+/// The parts of a position, or the position itself if the game lists none.
+#[inline]
+pub(crate) fn pieces<'a, G: Game>(
+    game: &G,
+    position: &G::Position,
+    buffer: &'a mut Vec<G::Position>,
+) -> Result<std::vec::Drain<'a, G::Position>> {
+    buffer.clear();
+    game.parts(position, buffer)?;
+    if buffer.is_empty() {
+        buffer.push(position.clone());
+    }
+    Ok(buffer.drain(..))
 }

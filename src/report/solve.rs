@@ -20,14 +20,17 @@ impl SolveReport {
         format!("{}\n\nFor {whose}:\n\n{}", heading(&self.subject), rows.concat())
     }
 
+    /// The rest of the text, after the [`opening`](Self::opening).
+    pub fn closing(&self) -> impl Display {
+        fmt::from_fn(|f| self.close(f))
+    }
+
     fn answers(&self) -> Vec<(Play, &Answer)> {
         let answers = Play::BOTH.into_iter().zip([&self.normal, &self.misere]);
         answers.filter_map(|(play, answer)| Some((play, answer.as_ref()?))).collect()
     }
-}
 
-impl Display for SolveReport {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+    fn close(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let answers = self.answers();
         let mover = if self.subject.impartial {
             "The player to move".to_owned()
@@ -43,7 +46,7 @@ impl Display for SolveReport {
                 answers.iter().map(|(play, answer)| format!("{} in {play} play", verb(answer))),
             ),
         };
-        writeln!(f, "{}\n{mover} {summary}.", self.opening())?;
+        writeln!(f, "\n{mover} {summary}.")?;
 
         if let Some(moves) = self.moves.as_ref().filter(|moves| !moves.is_empty()) {
             let plays = answers.iter().map(|(play, _)| play.to_string());
@@ -52,6 +55,12 @@ impl Display for SolveReport {
             table(f, [header].into_iter().chain(moves.iter().map(move_row)))?;
         }
         Ok(())
+    }
+}
+
+impl Display for SolveReport {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.opening(), self.closing())
     }
 }
 

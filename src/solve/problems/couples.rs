@@ -5,11 +5,11 @@
 
 use std::sync::Arc;
 
-use super::parts::{self, Parts, include};
+use super::parts::{Parts, include};
 use super::rating::{Digest, LAST, Rater, affords_mobility};
 use super::recent::Recent;
 use crate::base::{Budget, Result};
-use crate::game::{Effect, Game, Moves, Play, Player};
+use crate::game::{Effect, Game, Moves, Play, Player, pieces};
 use crate::solve::Evaluator;
 use crate::solve::folds::Grundy;
 use crate::solve::search::{Choice, Node, Problem, Reached, value_of};
@@ -35,7 +35,7 @@ pub(in crate::solve) enum Step<P> {
 
 pub(in crate::solve) struct Scratch<P> {
     moves: Moves<P>,
-    pieces: Vec<P>,
+    buffer: Vec<P>,
     rater: Rater<P>,
     recent: Recent<P, u64>,
 }
@@ -60,7 +60,7 @@ impl<G: Game + Send> Couples<G> {
     #[inline]
     pub(in crate::solve) fn couple(
         &self,
-        Scratch { pieces, rater, recent, .. }: &mut Scratch<G::Position>,
+        Scratch { buffer, rater, recent, .. }: &mut Scratch<G::Position>,
         position: &G::Position,
         mut heap: u64,
     ) -> Result<Reached<Self>> {
@@ -69,7 +69,7 @@ impl<G: Game + Send> Couples<G> {
             recent.get_or(part, evaluate).map(|value| value.expect("the attempt has no limit"))
         };
         let mut large = Parts::new();
-        for piece in parts::pieces(&self.game, position, pieces)? {
+        for piece in pieces(&self.game, position, buffer)? {
             if rater.size(&self.game, &piece)? <= SMALL {
                 heap ^= value(&piece)?;
             } else {
@@ -103,7 +103,7 @@ impl<G: Game + Send> Problem for Couples<G> {
         let budget = &self.budget;
         Scratch {
             moves: Moves::new(budget),
-            pieces: Vec::new(),
+            buffer: Vec::new(),
             rater: Rater::new(budget),
             recent: Recent::new(),
         }

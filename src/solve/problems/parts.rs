@@ -1,27 +1,12 @@
-//! Splitting a position, and cancelling opposite parts.
+//! Sums of canonical parts, in which opposite ones cancel.
 
 use smallvec::SmallVec;
 
 use crate::base::{Result, hash};
-use crate::game::{Game, Play};
+use crate::game::{Game, Play, pieces};
 
 /// Canonical parts, in a fixed order. There is mostly one.
 pub(super) type Parts<P> = SmallVec<[P; 1]>;
-
-/// The parts of a position, or the position itself if the game lists none.
-#[inline]
-pub(super) fn pieces<'a, G: Game>(
-    game: &G,
-    position: &G::Position,
-    buffer: &'a mut Vec<G::Position>,
-) -> Result<std::vec::Drain<'a, G::Position>> {
-    buffer.clear();
-    game.parts(position, buffer)?;
-    if buffer.is_empty() {
-        buffer.push(position.clone());
-    }
-    Ok(buffer.drain(..))
-}
 
 /// Adds a part to a sum, unless it cancels one that is there. Then it gives both.
 #[inline]

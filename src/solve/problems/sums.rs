@@ -3,11 +3,11 @@
 //! Each part is turned to its canonical image, so the order and places of the parts do not matter. In
 //! normal play the small ones are also replaced by the sum of their values, and opposite ones cancel.
 
-use super::parts::{self, Parts, include};
+use super::parts::{Parts, include};
 use super::rating::{Digest, LAST, Rater, affords_mobility};
 use super::values::{Account, Values};
 use crate::base::{Budget, Result};
-use crate::game::{Effect, Game, Moves, Play, Player, Traits};
+use crate::game::{Effect, Game, Moves, Play, Player, pieces};
 use crate::solve::search::{Choice, Node, Problem, Reached, value_of};
 use crate::theory::{Dyadic, Short};
 
@@ -40,14 +40,13 @@ pub(in crate::solve) enum Step<P> {
 
 pub(in crate::solve) struct Scratch<P> {
     moves: Moves<P>,
-    pieces: Vec<P>,
+    buffer: Vec<P>,
     rater: Rater<P>,
     account: Account<P>,
 }
 
 pub(in crate::solve) struct Sums<G: Game> {
     game: G,
-    traits: Traits,
     play: Play,
     values: Values<G>,
     budget: Budget,
@@ -55,13 +54,7 @@ pub(in crate::solve) struct Sums<G: Game> {
 
 impl<G: Game + Copy> Sums<G> {
     pub(in crate::solve) fn new(game: G, play: Play, budget: &Budget) -> Self {
-        Self {
-            game,
-            traits: game.traits(),
-            play,
-            values: Values::new(game, budget),
-            budget: budget.clone(),
-        }
+        Self { game, play, values: Values::new(game, budget), budget: budget.clone() }
     }
 
     pub(in crate::solve) fn root(
@@ -79,12 +72,12 @@ impl<G: Game + Copy> Sums<G> {
     #[inline]
     fn add(
         &self,
-        Scratch { pieces, rater, account, .. }: &mut Scratch<G::Position>,
+        Scratch { buffer, rater, account, .. }: &mut Scratch<G::Position>,
         position: &G::Position,
         parts: &mut Parts<G::Position>,
         mut value: Short,
     ) -> Result<Short> {
-        for piece in parts::pieces(&self.game, position, pieces)? {
+        for piece in pieces(&self.game, position, buffer)? {
             if self.play == Play::Normal
                 && let Some(small) =
                     self.values.of(account, &piece, rater.size(&self.game, &piece)?)?
@@ -143,7 +136,7 @@ impl<G: Game + Copy> Sums<G> {
                 self.values.games().calculator().wins(value, mover)?,
             )));
         }
-        let mover = if self.traits.impartial { Player::Left } else { mover };
+        let mover = if self.game.traits().impartial { Player::Left } else { mover };
         let key = Terms {
             parts,
             stem: value.stem,
@@ -177,7 +170,7 @@ impl<G: Game + Copy> Problem for Sums<G> {
         let budget = &self.budget;
         Scratch {
             moves: Moves::new(budget),
-            pieces: Vec::new(),
+            buffer: Vec::new(),
             rater: Rater::new(budget),
             account: Account::new(),
         }
