@@ -48,10 +48,11 @@ mod theory;
 pub use base::{Budget, Error, ErrorKind, Limits, Place, Progress, Result, Source};
 pub use expr::{Members, Value};
 pub use game::{
-    Effect, Ending, Game, Move, Moves, Notation, Outcome, Play, Player, Scan, Sum, Traits, Verdict,
+    Effect, Ending, Game, Genus, Move, Moves, Notation, Outcome, Play, Player, Scan, Sum, Traits,
+    Verdict,
 };
 pub use petgraph;
 pub use rules::{Definition, Derived, Kind, Loaded, Task, WordCount};
 pub use solve::matches::{Aim, Decide, Match, MatchResult, Next, Plan, Round, Stage, Step, Winner};
 pub use solve::{Codec, Evaluator, Fold, Node, Solver, folds, position_graph};
-pub use theory::{Control, Goal, Mex, Nimber, Powers};
+pub use theory::{Control, Goal, Mex, Nimber, Period, Powers, Theorem};

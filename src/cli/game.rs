@@ -34,6 +34,10 @@ impl Settings {
         }
         Ok(definitions)
     }
+
+    pub(super) fn open_one(&self, game: PathBuf, budget: &Budget) -> Result<Definition> {
+        Ok(self.open(&[game], budget)?.remove(0))
+    }
 }
 
 impl Setup {
@@ -42,7 +46,7 @@ impl Setup {
     }
 
     pub(super) fn load(&self, game: PathBuf, budget: &Budget) -> Result<Loaded> {
-        Ok(self.load_all(&[game], budget)?.remove(0))
+        self.settings.open_one(game, budget)?.load(budget)
     }
 }
 
@@ -51,4 +55,11 @@ fn setting(text: &str) -> Result<(String, String), &'static str> {
     // `n = 20` is meant as `n=20`, but a space may begin a pattern.
     let value = if name.ends_with(' ') { value.trim_start() } else { value };
     Ok((name.trim().to_owned(), value.to_owned()))
+}
+
+pub(super) fn heap(text: &str) -> Result<u64, &'static str> {
+    text.trim()
+        .replace('_', "")
+        .parse()
+        .map_err(|_| "write a whole number in plain digits, such as 100000")
 }

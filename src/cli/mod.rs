@@ -8,7 +8,9 @@ mod list;
 mod matches;
 mod new;
 mod output;
+mod period;
 mod progress;
+mod quotient;
 mod solve;
 mod value;
 
@@ -48,8 +50,12 @@ enum Command {
     Match(matches::Arguments),
     /// Codeforces 455B: reads `n k` and n words from standard input, prints First or Second
     Judge,
-    /// The Grundy value of a position
+    /// The Grundy value of a position, or its misère genus
     Value(value::Arguments),
+    /// The period of a game's Grundy values, proved where a theorem applies
+    Period(period::Arguments),
+    /// The misère quotient of a game of heaps
+    Quotient(quotient::Arguments),
     /// The bundled games, with their parameters
     List,
     /// Writes a commented definition to start from
@@ -65,6 +71,8 @@ impl Command {
             Self::Match(arguments) => arguments.run(json, budget),
             Self::Judge => judge::run(json, budget),
             Self::Value(arguments) => arguments.run(json, budget),
+            Self::Period(arguments) => arguments.run(json, budget),
+            Self::Quotient(arguments) => arguments.run(json, budget),
             Self::List => list::run(json),
             Self::New(arguments) => arguments.run(json, budget),
             Self::Check(arguments) => arguments.run(json, budget),

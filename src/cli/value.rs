@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use bouton::{Budget, Result, study};
+use bouton::study::{self, Question};
+use bouton::{Budget, Play, Result};
 
 use super::Output;
 use super::game::Setup;
@@ -13,11 +14,23 @@ pub(super) struct Arguments {
     game: PathBuf,
     #[command(flatten)]
     setup: Setup,
+    /// With `misere`, gives the genus too
+    #[arg(long, default_value = "normal", ignore_case = true)]
+    play: Play,
+    /// Gives the value of every option
+    #[arg(long)]
+    moves: bool,
 }
 
 impl Arguments {
     pub(super) fn run(self, json: bool, budget: &Budget) -> Result<Output> {
         let game = self.setup.load(self.game, budget)?;
-        Ok(Output::of(study::value(&game, &self.setup.at, budget)?, json))
+        let question = Question {
+            at: self.setup.at,
+            first: self.setup.first,
+            play: Some(self.play),
+            moves: self.moves,
+        };
+        Ok(Output::of(study::value(&game, &question, budget)?, json))
     }
 }

@@ -1,6 +1,7 @@
 //! The [`Game`] trait, its vocabulary, and games made from other games.
 
 mod digraph;
+mod genus;
 mod moves;
 mod notation;
 mod outcome;
@@ -13,6 +14,7 @@ mod traits;
 
 use std::hash::Hash;
 
+pub use genus::Genus;
 pub use moves::{Effect, Move, Moves};
 pub use notation::Notation;
 pub use outcome::{Ending, Outcome, Play, Verdict};
@@ -178,6 +180,13 @@ pub trait Game: Sync {
     ///
     /// Long work should [check](Budget::check) the budget.
     fn grundy(&self, position: &Self::Position, budget: &Budget) -> Result<Option<u64>> {
+        Ok(None)
+    }
+
+    /// The genus, where theory gives it without a search.
+    ///
+    /// Long work should [check](Budget::check) the budget.
+    fn genus(&self, position: &Self::Position, budget: &Budget) -> Result<Option<Genus>> {
         Ok(None)
     }
 

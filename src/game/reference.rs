@@ -1,6 +1,6 @@
 //! A reference to a game is that game, so solvers and wrappers can own or borrow their rules.
 
-use super::{Ending, Game, Move, Moves, Notation, Play, Player, Scan, Traits, Verdict};
+use super::{Ending, Game, Genus, Move, Moves, Notation, Play, Player, Scan, Traits, Verdict};
 use crate::base::{Budget, Result};
 
 impl<G: Game> Game for &G {
@@ -84,6 +84,10 @@ impl<G: Game> Game for &G {
 
     fn grundy(&self, position: &G::Position, budget: &Budget) -> Result<Option<u64>> {
         G::grundy(self, position, budget)
+    }
+
+    fn genus(&self, position: &G::Position, budget: &Budget) -> Result<Option<Genus>> {
+        G::genus(self, position, budget)
     }
 
     #[inline]

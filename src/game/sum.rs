@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Game, Move, Moves, Notation, Play, Player, Traits, Verdict};
+use super::{Game, Genus, Move, Moves, Notation, Play, Player, Traits, Verdict};
 use crate::base::{Budget, Error, Result, hash};
 
 /// Positions of one plain game side by side. A move is made in exactly one of them.
@@ -114,6 +114,11 @@ impl<G: Game> Game for Sum<G> {
             [term] => self.0.grundy(term, budget),
             _ => Ok(None),
         }
+    }
+
+    fn genus(&self, terms: &Terms<G>, budget: &Budget) -> Result<Option<Genus>> {
+        let [term] = terms.as_slice() else { return Ok(None) };
+        self.0.genus(term, budget)
     }
 
     fn shortcut(

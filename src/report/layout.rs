@@ -58,6 +58,24 @@ pub(super) fn table(
     Ok(())
 }
 
+/// Items with `separator` after all but the last, in lines that are indented by two.
+pub(super) fn wrapped(
+    f: &mut Formatter<'_>,
+    items: impl Iterator<Item = impl Display>,
+    separator: &str,
+) -> fmt::Result {
+    const WIDTH: usize = 100;
+    let (mut line, mut items) = (String::from(" "), items.peekable());
+    while let Some(item) = items.next() {
+        let item = format!(" {item}{}", if items.peek().is_some() { separator } else { "" });
+        if line.len() > 1 && line.width() + item.width() > WIDTH {
+            writeln!(f, "{}", std::mem::replace(&mut line, String::from(" ")))?;
+        }
+        line.push_str(&item);
+    }
+    writeln!(f, "{}", line.trim_end())
+}
+
 /// What one of the four cases means, to follow "The starter" or "Left".
 pub(super) fn case(control: Control) -> String {
     let meaning = match control {

@@ -4,5 +4,7 @@ mod check;
 mod layout;
 mod list;
 mod matches;
+mod period;
+mod quotient;
 mod solve;
 mod value;

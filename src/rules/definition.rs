@@ -24,7 +24,8 @@ const LARGEST_DEFINITION: usize = 64 << 20;
 /// let budget = Budget::default();
 /// let mut nim = Definition::open("nim", &budget)?;
 /// nim.set("heaps", "[1, 2, 4]")?;
-/// assert_eq!(study::value(&nim.load(&budget)?, &[], &budget)?.grundy, 7);
+/// let report = study::value(&nim.load(&budget)?, &study::Question::default(), &budget)?;
+/// assert_eq!(report.value.grundy, 7);
 /// # Ok::<(), bouton::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -161,6 +162,11 @@ impl Definition {
             schema::Rules::Board(rules) => board::load(rules, &loader),
             schema::Rules::Custom(rules) => custom::load(rules, &loader),
         }
+    }
+
+    /// Whether this is a game of one heap, whose size is all that the parameter `name` changes.
+    pub(crate) fn is_the_heap(&self, name: &str) -> bool {
+        matches!(&self.game.rules, schema::Rules::Heaps(rules) if heaps::is_the_heap(rules, self, name))
     }
 
     pub(super) fn apply(&mut self, name: &str, setting: Setting) -> Result<()> {

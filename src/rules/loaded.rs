@@ -1,9 +1,11 @@
 //! A loaded game of any kind.
 
+use std::sync::Arc;
+
 use super::board::{self, Derived};
 use super::custom::Program;
 use super::graph::TokenGame;
-use super::heaps::{self, Heaps};
+use super::heaps::{self, HeapGame, Heaps};
 use super::words::{Prefixes, Substrings, WordCount};
 use crate::base::{Budget, Result};
 use crate::game::{Notation, Sum, terms};
@@ -69,6 +71,14 @@ impl Loaded {
     pub fn derived(&self) -> Result<Option<Derived>> {
         match &self.game {
             AnyGame::Board(rules) => rules.derived().map(Some),
+            _ => Ok(None),
+        }
+    }
+
+    /// For a game of heaps, its rule for heaps up to `largest` at least.
+    pub(crate) fn heaps(&self, largest: u64) -> Result<Option<Arc<HeapGame>>> {
+        match &self.game {
+            AnyGame::Heaps(rule, _) => rule.up_to(largest).map(Some),
             _ => Ok(None),
         }
     }

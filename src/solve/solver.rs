@@ -2,12 +2,13 @@
 
 use indexmap::IndexSet;
 
-use super::folds::Grundy;
+use super::Evaluator;
+use super::folds::{Genera, Grundy};
 use super::forcing::Forcing;
 use super::matches::Round;
 use super::scoring::{Scorer, Scoring};
 use crate::base::{Budget, Error, Result};
-use crate::game::{Game, Move, Outcome, Play, Player, Verdict};
+use crate::game::{Game, Genus, Move, Outcome, Play, Player, Verdict};
 use crate::theory::{Goal, Powers};
 
 /// Answers questions about one game, and remembers its work from one to the next.
@@ -19,6 +20,7 @@ pub struct Solver<'g, G: Game> {
     budget: Budget,
     forcing: Forcing<&'g G, true>,
     scoring: Option<Box<dyn Scorer<G::Position> + Send + 'g>>,
+    genera: Option<Evaluator<&'g G, Genera>>,
 }
 
 impl<'g, G: Game> Solver<'g, G> {
@@ -33,6 +35,7 @@ impl<'g, G: Game> Solver<'g, G> {
             game,
             budget: budget.clone(),
             forcing: Forcing::new(game, budget),
+            genera: None,
             scoring: if G::MAY_SCORE && game.traits().scoring {
                 Some(Box::new(Scoring::new(game, budget)))
             } else {
@@ -122,6 +125,20 @@ impl<'g, G: Game> Solver<'g, G> {
 
     /// The Grundy value, in a game that promises to be impartial and plain and has no cycle.
     pub fn grundy(&mut self, position: &G::Position) -> Result<u64> {
+        self.require_values()?;
+        self.forcing.descent.grundy.share_value(position, Player::Left)
+    }
+
+    /// The genus, in a game that has [Grundy values](Self::grundy). Unless the game
+    /// [knows it](Game::genus), it takes a visit to every position, unsplit.
+    pub fn genus(&mut self, position: &G::Position) -> Result<Genus> {
+        self.require_values()?;
+        let new = || Evaluator::new(self.game, Genera::default(), &self.budget);
+        let evaluator = self.genera.get_or_insert_with(new);
+        evaluator.value(position, Player::Left).map(|number| evaluator.fold().get(number))
+    }
+
+    fn require_values(&self) -> Result<()> {
         let traits = self.game.traits();
         if !traits.plain {
             return Err(Grundy::not_plain());
@@ -132,7 +149,7 @@ impl<'g, G: Game> Solver<'g, G> {
             )
             .help("`solve` takes any game"));
         }
-        self.forcing.descent.grundy.share_value(position, Player::Left)
+        Ok(())
     }
 }
 

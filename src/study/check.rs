@@ -107,8 +107,8 @@ fn test(entry: usize, fact: &Fact, game: &Loaded, budget: &Budget) -> Result<Vec
         }
     }
     if let Some(expected) = fact.value {
-        let report = value(game, &fact.at, budget)?;
-        claim(&report.subject.position, "value", expected.to_string(), report.value);
+        let report = value(game, &Question { at: fact.at.clone(), ..Question::default() }, budget)?;
+        claim(&report.subject.position, "value", expected.to_string(), report.value.value);
     }
     Ok(claims)
 }

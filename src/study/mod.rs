@@ -16,6 +16,8 @@
 mod check;
 mod list;
 mod matches;
+mod period;
+mod quotient;
 mod solve;
 mod subject;
 mod value;
@@ -23,6 +25,8 @@ mod value;
 pub use check::{CheckReport, Claim, check};
 pub use list::{GameList, Listing, list};
 pub use matches::{MatchReport, RoundReport, Starter, judge, play_match};
+pub use period::{PeriodReport, Vary, period};
+pub use quotient::{Generator, QuotientReport, quotient};
 pub use solve::{Answer, MoveReport, Question, SolveReport, solve, solve_in_stages};
 pub use subject::{NamedMove, Subject};
-pub use value::{ValueReport, value};
+pub use value::{ImpartialValue, OptionReport, ValueReport, value};

@@ -9,16 +9,16 @@ use crate::rules::{Loaded, Task};
 use crate::solve::Solver;
 use crate::theory::Control;
 
-/// What to ask of [`solve`]. The default is both conventions, from the start, with Left to move.
+/// What to ask of [`solve`] or [`value`](super::value). The default is from the start, with Left to move.
 #[derive(Clone, Debug, Default)]
 pub struct Question {
     /// The position, or the terms of a sum; none for the start.
     pub at: Vec<String>,
     /// Who moves first.
     pub first: Player,
-    /// The one convention to solve, if not both.
+    /// The one convention to answer for. Without one, `solve` takes both and `value` normal play.
     pub play: Option<Play>,
-    /// Whether to give the result of every move.
+    /// Whether to give the result or value of every move.
     pub moves: bool,
 }
 

@@ -46,6 +46,13 @@ pub struct Mex {
 impl Mex {
     const SMALL: u64 = 256;
 
+    /// The least nimber that is not among these.
+    pub fn of(nimbers: impl IntoIterator<Item = u64>) -> u64 {
+        let mut set = Self::default();
+        nimbers.into_iter().for_each(|nimber| set.insert(nimber));
+        set.least_missing()
+    }
+
     /// Adds a nimber to the set.
     #[inline]
     pub fn insert(&mut self, nimber: u64) {

@@ -3,23 +3,72 @@
 use std::str::FromStr;
 
 use crate::base::{Error, Result, quoted};
+use crate::theory::Reach;
 
 const EXAMPLES: &str = "a code is `d0.d1d2…` in hexadecimal digits: `0.77` is Kayles, `0.[3]` Nim";
 
 /// What taking some amount may leave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Digit {
+pub(super) struct Digit {
     /// Bit `i` allows leaving exactly `i` heaps.
     leaves: u32,
-    unequal: bool,
+    pub(super) unequal: bool,
 }
 
 impl Digit {
     /// Leave one heap or none.
     const SUBTRACT: Self = Self { leaves: 3, unequal: false };
+
+    #[inline]
+    pub(super) fn allows(self, heaps: u32) -> bool {
+        self.leaves >> heaps & 1 == 1
+    }
+
+    /// The same, but for leaving so many heaps.
+    #[inline]
+    pub(super) fn without(self, heaps: u32) -> Self {
+        Self { leaves: self.leaves & !(1 << heaps), ..self }
+    }
+
+    /// The most that the smaller of two heaps can be, if they have `rest` counters.
+    #[inline]
+    pub(super) fn half(self, rest: usize) -> usize {
+        rest.saturating_sub(self.unequal.into()) / 2
+    }
+
+    /// Visits each way to leave `rest` counters in which only the last heap is above `cap`.
+    #[inline(always)]
+    #[allow(clippy::inline_always, clippy::range_plus_one, reason = "the sieve's innermost loop")]
+    pub(super) fn partitions<E>(
+        self,
+        rest: u64,
+        cap: u64,
+        visit: &mut impl FnMut(&[u64]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        if rest == 0 {
+            return if self.allows(0) { visit(&[]) } else { Ok(()) };
+        }
+        if self.allows(1) {
+            visit(&[rest])?;
+        }
+        let gap = u64::from(self.unequal);
+        if self.allows(2) {
+            for a in 1..cap.min((rest - gap) / 2) + 1 {
+                visit(&[a, rest - a])?;
+            }
+        }
+        if self.allows(3) {
+            for a in 1..=cap.min(rest / 3) {
+                for b in a + gap..cap.min((rest - a - gap) / 2) + 1 {
+                    visit(&[a, b, rest - a - b])?;
+                }
+            }
+        }
+        Ok(())
+    }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Code {
     /// The amounts before the tail that allow anything, in ascending order.
     head: Vec<(u64, Digit)>,
@@ -61,58 +110,64 @@ impl Code {
             && self.tail.iter().all(|digit| digit.leaves == 3)
     }
 
+    /// The most that a move does, unless any amount may be taken or a move may pass.
+    pub(super) fn reach(&self) -> Option<Reach> {
+        let digits = || self.head.iter().map(|&(_, digit)| digit);
+        (self.tail.is_empty() && !self.allows_passing()).then(|| Reach {
+            taken: self.head.last().map_or(0, |&(amount, _)| amount),
+            heaps: digits().fold(2, |any, it| any | it.leaves).ilog2().into(),
+            unequal: digits().any(|it| it.unequal && it.leaves >= 4),
+        })
+    }
+
+    /// Whether any move leaves several heaps of one.
+    pub(super) fn splits(&self) -> bool {
+        self.head.iter().map(|(_, digit)| digit).chain(&self.tail).any(|digit| digit.leaves >= 4)
+    }
+
+    /// The amounts before the tail that can be taken from `heap`, with their digits.
+    #[inline]
+    pub(super) fn head(&self, heap: u64) -> &[(u64, Digit)] {
+        &self.head[..self.head.partition_point(|&(amount, _)| amount <= heap)]
+    }
+
+    /// Each digit of the tail, with the first amount that has it.
+    #[inline]
+    pub(super) fn tail(&self) -> impl ExactSizeIterator<Item = (u64, Digit)> {
+        self.tail.iter().enumerate().map(|(at, &digit)| (self.tail_from + at as u64, digit))
+    }
+
     /// Calls `visit` with the heaps, in ascending order, that each move leaves of `heap`.
     #[inline]
     pub(super) fn leftovers<E>(
         &self,
         heap: u64,
+        visit: impl FnMut(&[u64]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.leftovers_within(heap, u64::MAX, visit)
+    }
+
+    /// The same, for the moves that leave at most one heap above `cap`.
+    #[inline]
+    pub(super) fn leftovers_within<E>(
+        &self,
+        heap: u64,
+        cap: u64,
         mut visit: impl FnMut(&[u64]) -> Result<(), E>,
     ) -> Result<(), E> {
-        for &(amount, digit) in self.head.iter().take_while(|&&(amount, _)| amount <= heap) {
-            partitions(heap - amount, digit, &mut visit)?;
+        for &(amount, digit) in self.head(heap) {
+            digit.partitions(heap - amount, cap, &mut visit)?;
         }
-        let takes_all = |digit: &Digit| digit.leaves == 1;
         // Where the tail can only clear a heap, one amount matters, however large the heap.
-        let only_all = self.tail.iter().all(|digit| digit.leaves == 0 || takes_all(digit));
+        let only_all = self.tail.iter().all(|digit| digit.leaves <= 1);
         let from = if only_all { heap.max(self.tail_from) } else { self.tail_from };
         let skipped = (from - self.tail_from).checked_rem(self.tail.len() as u64).unwrap_or(0);
         let digits = self.tail.iter().cycle().skip(usize::try_from(skipped).unwrap_or(0));
         for (amount, &digit) in (from..=heap).zip(digits) {
-            partitions(heap - amount, digit, &mut visit)?;
+            digit.partitions(heap - amount, cap, &mut visit)?;
         }
         Ok(())
     }
-}
-
-/// Visits each way to leave `rest` counters that `digit` allows.
-#[inline(always)]
-#[allow(clippy::inline_always, clippy::range_plus_one, reason = "the sieve's innermost loop")]
-fn partitions<E>(
-    rest: u64,
-    digit: Digit,
-    visit: &mut impl FnMut(&[u64]) -> Result<(), E>,
-) -> Result<(), E> {
-    let allows = |heaps: u32| digit.leaves >> heaps & 1 == 1;
-    if rest == 0 {
-        return if allows(0) { visit(&[]) } else { Ok(()) };
-    }
-    if allows(1) {
-        visit(&[rest])?;
-    }
-    let gap = u64::from(digit.unequal);
-    if allows(2) {
-        for a in 1..(rest - gap) / 2 + 1 {
-            visit(&[a, rest - a])?;
-        }
-    }
-    if allows(3) {
-        for a in 1..=rest / 3 {
-            for b in a + gap..(rest - a - gap) / 2 + 1 {
-                visit(&[a, b, rest - a - b])?;
-            }
-        }
-    }
-    Ok(())
 }
 
 impl FromStr for Code {
@@ -134,9 +189,12 @@ impl FromStr for Code {
             },
         };
         let read = |text| digits(text).map_err(|it| invalid(&format!("`{it}` is not a digit")));
-        let (whole, once, tail) = (read(whole)?, read(once)?, read(tail)?);
+        let (whole, once, mut tail) = (read(whole)?, read(once)?, read(tail)?);
         if whole.len() > 1 || whole.len() + once.len() + tail.len() == 0 {
             return Err(invalid("it needs one digit before the point, or some after it"));
+        }
+        if tail.iter().all(|digit| digit.leaves == 0) {
+            tail.clear();
         }
         // No heap is cleared by taking nothing.
         let whole = whole.iter().map(|digit| (0, Digit { leaves: digit.leaves & !1, ..*digit }));

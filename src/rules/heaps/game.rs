@@ -1,53 +1,20 @@
 //! A take-and-break game on any number of heaps.
 
-use std::sync::{Mutex, PoisonError};
-
 use super::code::Code;
 use super::position::{Heaps, Sizes};
-use super::sequence::Sequence;
-use super::subtraction::Tally;
+use super::theory::HeapTheory;
 use crate::base::{Budget, Error, Result, list};
-use crate::game::{Game, Move, Moves, Notation, Outcome, Play, Player, Traits, Verdict};
+use crate::game::{Game, Genus, Move, Moves, Notation, Outcome, Play, Player, Traits, Verdict};
 
-pub(in crate::rules) struct HeapGame {
-    code: Code,
-    /// The largest heap for which `code` is the rule.
-    largest: u64,
-    is_nim: bool,
-    is_subtraction: bool,
-    sequence: Mutex<Sequence>,
+pub(crate) struct HeapGame {
+    pub(crate) theory: HeapTheory,
+    is_acyclic: bool,
 }
 
 impl HeapGame {
+    /// `code` is the rule for heaps up to `largest`.
     pub(super) fn new(code: Code, largest: u64) -> Self {
-        let (is_nim, is_subtraction) = (code.is_nim(), code.is_subtraction());
-        Self { code, largest, is_nim, is_subtraction, sequence: Mutex::default() }
-    }
-
-    fn value(&self, heap: u64, budget: &Budget) -> Result<u64> {
-        if self.is_nim {
-            return Ok(heap);
-        }
-        let mut sequence = self.sequence.lock().unwrap_or_else(PoisonError::into_inner);
-        sequence.value(&self.code, heap, budget)
-    }
-
-    /// What some move leaves of `heap`: with the value `wanted`, if one is given.
-    fn reduced(&self, heap: u64, wanted: Option<u64>, budget: &Budget) -> Result<Option<Vec<u64>>> {
-        if self.is_nim {
-            let left = Some(wanted.unwrap_or(heap - 1)).filter(|&left| left < heap);
-            return Ok(left.map(|left| (left > 0).then_some(left).into_iter().collect()));
-        }
-        let search = self.code.leftovers(heap, |left| match self.nim_sum(left, budget) {
-            Ok(value) if wanted.is_some_and(|wanted| wanted != value) => Ok(()),
-            found => Err(found.map(|_| left.to_vec())),
-        });
-        search.err().transpose()
-    }
-
-    fn nim_sum(&self, sizes: &[u64], budget: &Budget) -> Result<u64> {
-        // The largest first, so that the sequence is extended once.
-        sizes.iter().try_rfold(0, |sum, &heap| Ok(sum ^ self.value(heap, budget)?))
+        Self { is_acyclic: !code.allows_passing(), theory: HeapTheory::new(code, largest) }
     }
 }
 
@@ -60,7 +27,7 @@ impl Game for HeapGame {
         let sizes = heaps.sizes();
         for at in (0..sizes.len()).filter(|&at| at == 0 || sizes[at - 1] != sizes[at]) {
             let others = without(&sizes, at);
-            self.code.leftovers(sizes[at], |left| {
+            self.theory.code.leftovers(sizes[at], |left| {
                 moves.claim(size_of_val(&*others))?;
                 moves.push(Heaps::merged(&others, left))
             })?;
@@ -69,7 +36,7 @@ impl Game for HeapGame {
     }
 
     fn traits(&self) -> Traits {
-        Traits { acyclic: !self.code.allows_passing(), ..Traits::NIM_LIKE }
+        Traits { acyclic: self.is_acyclic, ..Traits::NIM_LIKE }
     }
 
     fn parts(&self, heaps: &Heaps, parts: &mut Vec<Heaps>) -> Result<()> {
@@ -82,10 +49,11 @@ impl Game for HeapGame {
     }
 
     fn grundy(&self, heaps: &Heaps, budget: &Budget) -> Result<Option<u64>> {
-        if self.code.allows_passing() {
-            return Ok(None);
-        }
-        self.nim_sum(&heaps.sizes(), budget).map(Some)
+        self.is_acyclic.then(|| self.theory.grundy(&heaps.sizes(), budget)).transpose()
+    }
+
+    fn genus(&self, heaps: &Heaps, budget: &Budget) -> Result<Option<Genus>> {
+        if self.is_acyclic { self.theory.genus(&heaps.sizes(), budget) } else { Ok(None) }
     }
 
     fn shortcut(
@@ -95,27 +63,15 @@ impl Game for HeapGame {
         play: Play,
         budget: &Budget,
     ) -> Result<Option<Verdict<Heaps>>> {
-        if !self.is_subtraction && (play == Play::Misere || self.code.allows_passing()) {
+        if !self.is_acyclic {
             return Ok(None);
         }
         let sizes = heaps.sizes();
-        let values: Sizes =
-            sizes.iter().map(|&it| self.value(it, budget)).collect::<Result<_>>()?;
-        let tally = Tally::of(&values);
-        let wins = tally.mover_wins(play);
-        let mut best = None;
-        // A heap that must fall in value is sure to have the move, so those are tried first.
-        let mut order: Vec<usize> = (0..sizes.len()).collect();
-        order.sort_by_key(|&at| wins && tally.losing_value(values[at], play) > values[at]);
-        for at in order {
-            let wanted = wins.then(|| tally.losing_value(values[at], play));
-            if let Some(left) = self.reduced(sizes[at], wanted, budget)? {
-                best = Some(Move::to(Heaps::merged(&without(&sizes, at), &left)));
-                break;
-            }
-        }
-        let outcome = if wins { Outcome::Win } else { Outcome::Lose };
-        Ok(Some(Verdict { outcome, margin: None, best }))
+        Ok(self.theory.solve(&sizes, play, budget)?.map(|(wins, best)| Verdict {
+            outcome: if wins { Outcome::Win } else { Outcome::Lose },
+            margin: None,
+            best: best.map(|(at, left)| Move::to(Heaps::merged(&without(&sizes, at), &left))),
+        }))
     }
 }
 
@@ -126,8 +82,9 @@ impl Notation for HeapGame {
 
     fn parse(&self, text: &str) -> Result<Heaps> {
         let heaps: Heaps = text.parse()?;
-        if heaps.sizes().iter().any(|&heap| heap > self.largest) {
-            let message = format!("the amounts are listed only for heaps up to {}", self.largest);
+        if heaps.sizes().iter().any(|&heap| heap > self.theory.largest) {
+            let message =
+                format!("the amounts are listed only for heaps up to {}", self.theory.largest);
             return Err(Error::input(message).help("start the run from the largest position"));
         }
         Ok(heaps)

@@ -2,17 +2,25 @@
 
 mod code;
 mod game;
+mod genera;
+mod misere;
 mod position;
 mod sequence;
+mod sieve;
+mod sparse;
 mod subtraction;
+mod survey;
+mod theory;
+mod triples;
 
 use std::sync::Arc;
 
 use code::Code;
-use game::HeapGame;
+pub(super) use game::HeapGame;
 pub(super) use position::Heaps;
 use position::LARGEST_HEAP;
 
+use super::Definition;
 use super::field::Given;
 use super::loaded::{AnyGame, Loaded};
 use super::loader::Loader;
@@ -61,17 +69,40 @@ pub(super) enum Rule {
 impl Rule {
     /// The game for play from `start` or, if there are any, from the positions `at`.
     pub(super) fn game(&self, start: &Heaps, at: &[String]) -> Result<Arc<HeapGame>> {
-        let (test, budget) = match self {
-            Self::Fixed(game) => return Ok(game.clone()),
-            Self::Tested(test, budget) => (test, budget),
-        };
         let typed = at.iter().flat_map(|text| terms(text)).flat_map(str::parse::<Heaps>);
         let heaps =
             typed.chain(at.is_empty().then(|| start.clone())).flat_map(|heaps| heaps.sizes());
-        let largest = heaps.max().unwrap_or(0);
-        let amounts = test.holders(sequence::sievable(largest)?, budget)?;
-        Ok(HeapGame::new(Code::subtracting(&amounts)?, largest).into())
+        self.up_to(heaps.max().unwrap_or(0))
     }
+
+    /// The game for heaps up to `largest`, at least.
+    pub(super) fn up_to(&self, largest: u64) -> Result<Arc<HeapGame>> {
+        match self {
+            Self::Fixed(game) => Ok(game.clone()),
+            Self::Tested(test, budget) => {
+                let amounts = test.holders(sequence::sievable(largest)?, budget)?;
+                Ok(HeapGame::new(Code::subtracting(&amounts)?, largest).into())
+            }
+        }
+    }
+}
+
+/// Whether the parameter `name` is the one heap of the start, and nothing else can depend on it.
+pub(super) fn is_the_heap(rules: &schema::Heaps, definition: &Definition, name: &str) -> bool {
+    // An escape could spell the name too.
+    let may_name = |text: &str| {
+        text.contains('\\')
+            || text.split(|it: char| !it.is_alphanumeric() && it != '_').any(|word| word == name)
+    };
+    let fields = [&rules.code, &rules.subtract, &rules.subtract_if].into_iter().flatten();
+    let written = fields
+        .chain(definition.game.params.0.iter().map(|it| &it.1))
+        .map(|it| definition.written(it));
+    let set =
+        definition.settings.keys().filter(|&it| it != name).filter_map(|it| definition.setting(it));
+    let start = definition.written(&rules.start).text;
+    start.trim_matches(|it: char| it.is_whitespace() || "[]\",".contains(it)) == name
+        && !written.chain(set).any(|it| may_name(it.text))
 }
 
 /// Which of the rival fields gives the rule: the last to be set, or else the one that is written.

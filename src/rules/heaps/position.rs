@@ -18,7 +18,7 @@ pub(super) type Sizes = SmallVec<[u64; 24]>;
 
 /// Each multiset has one form, so equality is that of the bits.
 #[derive(Clone, PartialEq, Eq)]
-pub(in crate::rules) enum Heaps {
+pub(crate) enum Heaps {
     /// In lanes as wide as the largest heap. Two words, since a `u128` would pad the memo's entries.
     Packed([u64; 2]),
     Wide(Box<[u64]>),

@@ -1,66 +1,92 @@
-//! The nim-sequence of a code: the Grundy value of each single heap.
-
-use std::convert::Infallible;
+//! The nim-sequence of a code: the Grundy value of each single heap, and its period.
 
 use super::code::Code;
+use super::sieve::Sieve;
+use super::sparse::{FIRST_HEAP, Sparse};
 use crate::base::{Budget, Error, ErrorKind, Pace, Result, grouped};
+use crate::theory::Prover;
 
 /// The largest heap whose value is worked out from all smaller ones.
 const LARGEST_SIEVED: u64 = 1_000_000_000;
+
+/// A search for a period that was given no bound goes on to the next power of two while it has fewer
+/// heaps and less work than these. The work is a few seconds'.
+const MOST_SEARCHED: u64 = 1 << 25;
+const MOST_WORK: u64 = 1 << 32;
 
 /// The heap, unless it is too large for that.
 pub(super) fn sievable(heap: u64) -> Result<u32> {
     u32::try_from(heap).ok().filter(|_| heap <= LARGEST_SIEVED).ok_or_else(|| {
         let (heap, most) = (grouped(heap), grouped(LARGEST_SIEVED));
-        let message = format!("a heap of {heap} is past the limit of {most} for this rule");
+        let message = format!(
+            "a heap of {heap} is past the limit of {most} for a rule with no proved period"
+        );
         Error::new(ErrorKind::Limit, message).help("start from a smaller heap")
     })
 }
 
-/// The values found so far, from the empty heap up.
-#[derive(Default)]
+/// The values found so far, from the empty heap up, for a code that allows no passing.
 pub(super) struct Sequence {
-    values: Vec<u32>,
-    /// For each value, the last heap with an option of that value. Its length is a power of two
-    /// above every value, so every nim-sum falls inside.
-    seen: Vec<u32>,
+    pub(super) values: Vec<u32>,
+    /// Once it has a period, no more values are found.
+    pub(super) prover: Prover,
+    sieve: Sieve,
+    sparse: Option<Sparse>,
 }
 
 #[allow(clippy::cast_possible_truncation, reason = "heaps are checked against `LARGEST_SIEVED`")]
 impl Sequence {
-    /// The Grundy value of `heap`, for a code that allows no passing.
-    pub(super) fn value(&mut self, code: &Code, heap: u64, budget: &Budget) -> Result<u64> {
-        let last = sievable(heap)?;
-        if heap as usize >= self.values.len() {
-            self.extend(code, last, budget)?;
-        }
-        Ok(self.values[heap as usize].into())
+    pub(super) fn new(code: &Code, prover: Prover) -> Self {
+        Self { values: Vec::new(), prover, sieve: Sieve::default(), sparse: Sparse::new(code) }
     }
 
-    fn extend(&mut self, code: &Code, last: u32, budget: &Budget) -> Result<()> {
-        let Self { values, seen } = self;
-        let mut pace = Pace::new(budget);
-        budget.reserve(values, last as usize + 1 - values.len())?;
-        if values.is_empty() {
-            values.push(0);
-            seen.push(0);
+    /// The value of a heap, if it has been [covered](Self::cover).
+    #[inline]
+    pub(super) fn get(&self, heap: u64) -> Option<u64> {
+        self.prover.get(&self.values, heap).map(|&value| value.into())
+    }
+
+    /// Makes the values known up to `heap`.
+    pub(super) fn cover(&mut self, code: &Code, heap: u64, budget: &Budget) -> Result<()> {
+        if heap > LARGEST_SIEVED && self.prover.due <= MOST_SEARCHED {
+            self.search(code, u64::MAX, budget)?;
         }
-        for heap in values.len() as u32..=last {
-            let (known, marks, mut options) = (values.as_slice(), seen.as_mut_slice(), 0);
-            let Ok(()) = code.leftovers(heap.into(), |left| {
-                let sum = left.iter().fold(0, |sum, &heap| sum ^ known[heap as usize]);
-                marks[sum as usize] = heap;
-                options += 1;
-                Ok::<_, Infallible>(())
-            });
-            let mex = seen.iter().take_while(|&&mark| mark == heap).count();
-            if mex == seen.len() {
-                budget.reserve(seen, mex)?;
-                seen.resize(2 * mex, 0);
-            }
-            values.push(u32::try_from(mex).map_err(|_| Error::out_of_memory())?);
-            pace.visit(options)?;
+        while self.get(heap).is_none() {
+            let length = self.prover.due.min(u64::from(sievable(heap)?) + 1);
+            self.extend(code, length as usize, budget)?;
+            self.prover.consider(&self.values, budget)?;
         }
         Ok(())
+    }
+
+    /// Looks for a period with a fixed amount of work, and no further than `largest`.
+    pub(super) fn search(&mut self, code: &Code, largest: u64, budget: &Budget) -> Result<()> {
+        let mut last = largest.min(FIRST_HEAP as u64);
+        loop {
+            self.cover(code, last, budget)?;
+            let work = self.sieve.work * 2 + self.sparse.as_ref().map_or(0, |it| it.work);
+            if self.prover.period.is_some()
+                || last >= largest.min(MOST_SEARCHED)
+                || work >= MOST_WORK
+            {
+                return Ok(());
+            }
+            last = largest.min(2 * last);
+        }
+    }
+
+    fn extend(&mut self, code: &Code, length: usize, budget: &Budget) -> Result<()> {
+        let Self { values, sieve, sparse, .. } = self;
+        budget.reserve(values, length - values.len())?;
+        if let Some(method) = sparse.as_mut().filter(|_| length > FIRST_HEAP) {
+            if values.len() < FIRST_HEAP {
+                sieve.extend(code, values, FIRST_HEAP, &mut Pace::new(budget))?;
+            }
+            if method.extend(values, length, budget)? {
+                return Ok(());
+            }
+            *sparse = None;
+        }
+        sieve.extend(code, values, length, &mut Pace::new(budget))
     }
 }
