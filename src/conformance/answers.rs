@@ -4,7 +4,7 @@ use super::bare::{Bare, Numbered, Spared};
 use super::{Inspection, NormalForm, Sample};
 use crate::base::{Result, quoted};
 use crate::game::{Game, Move, Outcome, Play, Player, Sum};
-use crate::solve::folds::Grundy;
+use crate::solve::folds::{Genera, Grundy};
 use crate::solve::{Evaluator, Solver};
 
 /// Playing parts side by side is far slower than playing the whole, so only the smallest are tried.
@@ -20,8 +20,9 @@ type Results = [(Outcome, Option<i64>); 2];
 pub(super) struct Reference<'a, G: Game> {
     numbered: &'a Numbered<'a, G>,
     solver: Solver<'a, Bare<'a>>,
-    /// Grundy values, if the game has them.
+    /// Grundy values and genera, if the game has them.
     values: Option<Evaluator<Bare<'a>, Grundy>>,
+    genera: Evaluator<Bare<'a>, Genera>,
 }
 
 impl<G: Game> Reference<'_, G> {
@@ -46,8 +47,12 @@ impl<G: Game> Inspection<'_, G> {
         let bare = Bare(&numbered);
         let has_values = traits.impartial && traits.plain && sample.repeated.is_none();
         let values = has_values.then(|| Evaluator::new(bare, Grundy, self.budget));
-        let mut plain =
-            Reference { numbered: &numbered, solver: Solver::within(&bare, self.budget), values };
+        let mut plain = Reference {
+            numbered: &numbered,
+            solver: Solver::within(&bare, self.budget),
+            values,
+            genera: Evaluator::new(bare, Genera::default(), self.budget),
+        };
         // From the top first, so that a game with cycles is explored once.
         for (position, mover) in sample.solvable().rev() {
             plain.results(position, mover)?;
@@ -181,6 +186,14 @@ impl<G: Game> Inspection<'_, G> {
                     position,
                     "`grundy` or `scan` changes the value",
                 )?;
+                if let Some(genus) = self.game.genus(position, self.budget)? {
+                    let number = plain.genera.value(&plain.numbered.number(position), mover)?;
+                    self.require(
+                        genus == plain.genera.fold().get(number),
+                        position,
+                        "`genus` is wrong",
+                    )?;
+                }
             }
             let options = plain.solver.moves(&plain.numbered.number(position), mover)?;
             for (play, expected) in Play::BOTH.into_iter().zip(plain.results(position, mover)?) {

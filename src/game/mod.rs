@@ -114,6 +114,16 @@ pub trait Game: Sync {
         None
     }
 
+    /// Where `term` leads if a move of a [joined](Self::join) position can be made in it. With this, a
+    /// sum has the [shortcut](Self::shortcut) of its joined terms.
+    fn transfer(
+        &self,
+        [from, to]: [&Self::Position; 2],
+        term: &Self::Position,
+    ) -> Option<Self::Position> {
+        None
+    }
+
     /// A number that no other position has. The memo is then an array instead of a hash table.
     ///
     /// Memory is taken in pages of neighbouring numbers, so those in use should lie close together.

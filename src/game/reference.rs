@@ -42,6 +42,10 @@ impl<G: Game> Game for &G {
         G::join(self, one, other)
     }
 
+    fn transfer(&self, made: [&G::Position; 2], term: &G::Position) -> Option<G::Position> {
+        G::transfer(self, made, term)
+    }
+
     #[inline]
     fn index(&self, position: &G::Position) -> Option<u32> {
         G::index(self, position)

@@ -128,10 +128,30 @@ impl<G: Game> Game for Sum<G> {
         play: Play,
         budget: &Budget,
     ) -> Result<Option<Verdict<Terms<G>>>> {
-        let [term] = terms.as_slice() else { return Ok(None) };
-        Ok(self.0.shortcut(term, mover, play, budget)?.map(|Verdict { outcome, margin, best }| {
-            Verdict { outcome, margin, best: best.map(|best| Move::to(smallvec![best.to])) }
-        }))
+        let Some((first, others)) = terms.split_first() else { return Ok(None) };
+        let Some(joined) = others.iter().try_fold(first.clone(), |all, it| self.0.join(&all, it))
+        else {
+            return Ok(None);
+        };
+        let Some(Verdict { outcome, margin, best }) =
+            self.0.shortcut(&joined, mover, play, budget)?
+        else {
+            return Ok(None);
+        };
+        let Some(Move { to, .. }) = best else {
+            return Ok(Some(Verdict { outcome, margin, best: None }));
+        };
+        let made = terms.iter().enumerate().find_map(|(at, term)| {
+            let option = if others.is_empty() {
+                to.clone()
+            } else {
+                self.0.transfer([&joined, &to], term)?
+            };
+            let mut after = terms.clone();
+            after[at] = option;
+            Some(Move::to(after))
+        });
+        Ok(made.map(|made| Verdict { outcome, margin, best: Some(made) }))
     }
 }
 

@@ -19,7 +19,7 @@ pub(super) struct Descent<G: Game + Copy + Send, const MAY_SPLIT: bool> {
     /// The conventions that will be asked about, so that one pass can answer for all of them.
     pub(super) plays: Vec<Play>,
     evaluator: Evaluator<G, CanForce>,
-    pub(super) grundy: Arc<Evaluator<G, Grundy>>,
+    grundy: Arc<Evaluator<G, Grundy>>,
     /// Whether normal play goes by Grundy values.
     by_grundy: bool,
     /// Made for the first position that is asked about.
@@ -68,6 +68,20 @@ impl<G: Game + Copy + Send, const MAY_SPLIT: bool> Descent<G, MAY_SPLIT> {
             Some(verdict) => Ok(verdict),
             None => Ok(self.evaluate(node, goal, false)? == Some(true)),
         }
+    }
+
+    /// The Grundy value, in an impartial plain game.
+    pub(super) fn grundy(&mut self, position: &G::Position) -> Result<u64> {
+        let small = self.grundy.clone();
+        if self.pruning(position)?.suits_values() && !self.has_theory(position)? {
+            if let Some(value) = small.within(position, Player::Left, true)? {
+                return Ok(value);
+            }
+            if let Some(value) = self.pruning(position)?.grundy(position, &small)? {
+                return Ok(value);
+            }
+        }
+        small.share_value(position, Player::Left)
     }
 
     /// Makes every later answer visit every position, so that no unknown result is missed.

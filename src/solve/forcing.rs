@@ -107,6 +107,7 @@ impl<G: Game + Copy + Send, const MAY_SPLIT: bool> Forcing<G, MAY_SPLIT> {
         for (at, option) in options.iter().enumerate() {
             let rating = match &mirrored {
                 Some(mirrored) if mirrored.is_broken_by(&self.game, &option.to)? => LAST,
+                _ if may_cancel && self.is_known_zero(&option.to)? => i32::MAX,
                 _ => rater.rate(&self.game, (&option.to, mover), how)?,
             };
             self.pace.budget.push(&mut rated, (Reverse(rating), at))?;
@@ -122,6 +123,10 @@ impl<G: Game + Copy + Send, const MAY_SPLIT: bool> Forcing<G, MAY_SPLIT> {
             }
         }
         Ok(None)
+    }
+
+    fn is_known_zero(&self, position: &G::Position) -> Result<bool> {
+        Ok(self.traits.impartial && self.game.grundy(position, &self.pace.budget)? == Some(0))
     }
 
     /// Whether `mover` can force `goal` after making `made`.

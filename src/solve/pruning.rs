@@ -91,6 +91,12 @@ impl<G: Game + Copy + Send> Pruning<G> {
         self.splits[Play::Normal as usize]
     }
 
+    /// Whether to search for Grundy values. Few options can be skipped where there are no parts, and
+    /// that is too little to beat a pass over a dense table.
+    pub(super) fn suits_values(&self) -> bool {
+        self.steps == usize::MAX || self.steps > 0 && self.splits()
+    }
+
     /// Whether `mover` can force `goal`, unless the search gives up. A proof that it finishes has no
     /// endless line, so it holds whatever cycles the game has.
     pub(super) fn can_force<const MAY_SPLIT: bool>(
@@ -99,31 +105,61 @@ impl<G: Game + Copy + Send> Pruning<G> {
         goal: Goal,
         grundy: &Arc<Evaluator<G, Grundy>>,
     ) -> Result<Option<bool>> {
-        let (game, steps, budget) = (self.game, self.steps, &self.budget);
         let split = goal.as_win().filter(|&play| self.splits[play as usize]);
-        if std::mem::replace(&mut self.last, split) != split && budget.is_crowded() {
-            self.searches = Searches::NONE;
-        }
-        let Searches { whole, couples, sums } = &mut self.searches;
-        let bound = if MAY_SPLIT && let Some(play) = split {
+        self.turn_to(split);
+        let (game, steps, budget) = (self.game, self.steps, &self.budget);
+        let Searches { whole, sums, .. } = &mut self.searches;
+        let is_won = |bound: Option<i64>| bound.map(|bound| bound >= WON);
+        let wins = if MAY_SPLIT && let Some(play) = split {
             if play == Play::Normal && game.traits().impartial {
-                let new = || Search::new(Couples::new(game, grundy.clone(), budget), steps, budget);
-                couples
-                    .get_or_insert_with(new)
-                    .test(|it, scratch| it.couple(scratch, position, 0), WON)
+                self.couples(grundy).mover_wins(position)?
             } else {
                 let new = || Search::new(Sums::new(game, play, budget), steps, budget);
                 let search = sums[play as usize].get_or_insert_with(new);
-                search.test(|it, scratch| it.root(scratch, position, mover), WON)
+                is_won(search.test(|it, scratch| it.root(scratch, position, mover), WON)?)
             }
         } else {
             let search =
                 whole.get_or_insert_with(|| Search::new(Goals::new(game, budget), steps, budget));
-            search.test(|it, _| it.root(position, mover, goal.within(game.traits())), WON)
-        }?;
-        if bound.is_none() {
+            is_won(search.test(|it, _| it.root(position, mover, goal.within(game.traits())), WON)?)
+        };
+        Ok(self.unless_given_up(wins))
+    }
+
+    /// The Grundy value, unless the search gives up.
+    pub(super) fn grundy(
+        &mut self,
+        position: &G::Position,
+        small: &Arc<Evaluator<G, Grundy>>,
+    ) -> Result<Option<u64>> {
+        self.turn_to(Some(Play::Normal));
+        let value = self.couples(small).grundy(position)?;
+        Ok(self.unless_given_up(value))
+    }
+
+    fn couples(&mut self, small: &Arc<Evaluator<G, Grundy>>) -> &mut Search<Couples<G>> {
+        let splits = self.splits();
+        let new = || {
+            Search::new(
+                Couples::new(self.game, small.clone(), splits, &self.budget),
+                self.steps,
+                &self.budget,
+            )
+        };
+        self.searches.couples.get_or_insert_with(new)
+    }
+
+    /// Drops the other searches if memory is short.
+    fn turn_to(&mut self, split: Option<Play>) {
+        if std::mem::replace(&mut self.last, split) != split && self.budget.is_crowded() {
+            self.searches = Searches::NONE;
+        }
+    }
+
+    fn unless_given_up<T>(&mut self, answer: Option<T>) -> Option<T> {
+        if answer.is_none() {
             (self.steps, self.searches) = (0, Searches::NONE);
         }
-        Ok(bound.map(|bound| bound >= WON))
+        answer
     }
 }

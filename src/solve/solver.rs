@@ -126,7 +126,7 @@ impl<'g, G: Game> Solver<'g, G> {
     /// The Grundy value, in a game that promises to be impartial and plain and has no cycle.
     pub fn grundy(&mut self, position: &G::Position) -> Result<u64> {
         self.require_values()?;
-        self.forcing.descent.grundy.share_value(position, Player::Left)
+        self.forcing.descent.grundy(position)
     }
 
     /// The genus, in a game that has [Grundy values](Self::grundy). Unless the game

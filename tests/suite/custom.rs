@@ -1,20 +1,14 @@
 //! The kind `Custom`: whole games against theory and against each other, and what is refused.
 
-use std::fmt::Write;
-use std::num::NonZeroUsize;
-
 use bouton::study::{self, Question};
-use bouton::{Budget, ErrorKind, Limits, Loaded, Outcome, Play, Result};
+use bouton::{Budget, ErrorKind, Loaded, Outcome, Play, Result};
 use proptest::prelude::*;
+use std::fmt::Write;
 
-use crate::support::{assert_says, bundled, define, load, seeded, solve};
-
-fn on_threads(threads: usize) -> Budget {
-    Budget::new(Limits { threads: NonZeroUsize::new(threads), ..Limits::default() })
-}
+use crate::support::{assert_says, bundled, define, load, on_threads, seeded, solve};
 
 fn grundy(game: Result<Loaded>) -> u64 {
-    study::value(&game.unwrap(), &[], &on_threads(3)).unwrap().grundy
+    study::value(&game.unwrap(), &study::Question::default(), &on_threads(3)).unwrap().value.grundy
 }
 
 fn custom(fields: &str) -> Result<Loaded> {
@@ -177,7 +171,7 @@ fn a_fault_names_its_move_its_position_and_its_place() {
     let late = "start: \"a = 400; b = 0\", moves: [(name: \"take {k}\", for: \"k in range(1, a + 1)\", do: \"a -= k\"), \
         (name: \"add {k}\", for: \"k in [1]\", if: \"1 // (300 - b) + 1\", do: \"b += k\")]";
     assert_says(
-        study::value(&custom(late).unwrap(), &[], &on_threads(2)),
+        study::value(&custom(late).unwrap(), &study::Question::default(), &on_threads(2)),
         &["division by zero in `add 1` at", "b = 300"],
     );
 }

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use bouton::{Budget, Outcome, study};
+use bouton::{Budget, Outcome, Play, study};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
 use crate::naive::Recursion;
-use crate::support::{assert_says, bundled, load, seeded, solve};
+use crate::support::{assert_says, bundled, load, seeded, solve, value};
 
 /// A digit's bits, and whether it demands unequal heaps.
 type Digit = (u32, bool);
@@ -17,7 +17,7 @@ fn spell(digits: &[Digit]) -> String {
     digits.iter().map(spell).collect::<Vec<_>>().concat()
 }
 
-fn show(heaps: &[usize]) -> String {
+pub(crate) fn show(heaps: &[usize]) -> String {
     let sizes: Vec<String> = heaps.iter().map(ToString::to_string).collect();
     if sizes.is_empty() { "0".to_owned() } else { sizes.join(" ") }
 }
@@ -48,7 +48,10 @@ fn confirm(rule: &str, mut heaps: Vec<usize>, digit: impl Fn(usize) -> Digit) {
     let mut naive = Recursion { options: &options, stuck_wins: &|_| false, memo: HashMap::new() };
     naive.confirm(&heaps, &solve(&game, &[]).unwrap(), |it| show(it));
     let (wins, grundy) = naive.solve(&heaps);
-    assert_eq!(study::value(&game, &[], &Budget::default()).unwrap().grundy, grundy);
+    assert_eq!(
+        study::value(&game, &study::Question::default(), &Budget::default()).unwrap().value.grundy,
+        grundy
+    );
 
     let (one, other) = heaps.split_at(heaps.len() / 2);
     let sum = solve(&game, &[&show(one), &show(other)]).unwrap();
@@ -87,9 +90,9 @@ proptest! {
     fn positions_of_any_width_read_back(mut heaps in vec(prop_oneof![1..9_usize, 1..1_usize << 30], 0..45)) {
         let (nim, typed) = (bundled("nim", &[])?, format!("{heaps:?}"));
         heaps.sort_unstable();
-        let report = study::value(&nim, &[typed], &Budget::default())?;
+        let report = value(&nim, &[&typed], Play::Normal)?;
         prop_assert_eq!(report.subject.position, show(&heaps));
-        prop_assert_eq!(report.grundy, heaps.iter().fold(0, |sum, &heap| sum ^ heap as u64));
+        prop_assert_eq!(report.value.grundy, heaps.iter().fold(0, |sum, &heap| sum ^ heap as u64));
     }
 }
 
@@ -105,7 +108,7 @@ fn nim_takes_the_largest_heaps() {
 fn a_code_that_allows_passing_has_draws() {
     let game = load("Heaps(code: \"2.3\", start: [2])").unwrap();
     assert_eq!(solve(&game, &[]).unwrap().normal.unwrap().result, Outcome::Draw);
-    assert_says(study::value(&game, &[], &Budget::default()), &["cycle"]);
+    assert_says(study::value(&game, &study::Question::default(), &Budget::default()), &["cycle"]);
 }
 
 #[test]

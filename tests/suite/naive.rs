@@ -176,3 +176,60 @@ impl<P: Clone + Eq + Hash> Recursion<'_, P> {
         }
     }
 }
+
+/// A finite take-and-break code: for each amount, the digit and whether its heaps must differ.
+pub(crate) struct Code(pub(crate) Vec<(u32, bool)>);
+
+impl Code {
+    /// Three in four are octal.
+    pub(crate) fn random(dice: &mut fastrand::Rng) -> Self {
+        let (base, whole) =
+            (if dice.u8(..4) == 0 { 16 } else { 8 }, 4 * u32::from(dice.u8(..5) == 0));
+        let digits: Vec<u32> = (0..dice.usize(1..5)).map(|_| dice.u32(..base)).collect();
+        Self([whole].into_iter().chain(digits).map(|it| (it, dice.u8(..8) == 0)).collect())
+    }
+
+    /// What each move leaves of a heap.
+    pub(crate) fn leftovers(&self, heap: usize) -> Vec<Vec<usize>> {
+        let mut all = Vec::new();
+        for (rest, &(bits, unequal)) in (0..=heap).rev().zip(&self.0) {
+            for a in 0..=if bits >= 8 { rest / 3 } else { 0 } {
+                for b in a..=(rest - a) / 2 {
+                    let left: Vec<usize> =
+                        [a, b, rest - a - b].into_iter().filter(|&it| it > 0).collect();
+                    if bits >> left.len() & 1 == 1
+                        && !(unequal && left.windows(2).any(|it| it[0] == it[1]))
+                    {
+                        all.push(left);
+                    }
+                }
+            }
+        }
+        all
+    }
+
+    pub(crate) fn options(&self, heaps: &[usize]) -> Vec<Vec<usize>> {
+        let replace = |at: usize, left: Vec<usize>| {
+            let mut option = [&heaps[..at], &heaps[at + 1..], &left].concat();
+            option.sort_unstable();
+            option
+        };
+        (0..heaps.len())
+            .flat_map(|at| self.leftovers(heaps[at]).into_iter().map(move |it| replace(at, it)))
+            .collect()
+    }
+}
+
+impl std::fmt::Display for Code {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        for (at, &(bits, unequal)) in self.0.iter().enumerate() {
+            write!(
+                f,
+                "{bits:x}{}{}",
+                if unequal { "!" } else { "" },
+                if at == 0 { "." } else { "" }
+            )?;
+        }
+        Ok(())
+    }
+}

@@ -1,19 +1,13 @@
 //! Pruned search against the evaluator, on games too large for its probe.
 
-use std::num::NonZeroUsize;
-
 use bouton::folds::{CanForce, Grundy, Margin};
 use bouton::{
-    Budget, Effect, Ending, Evaluator, Game, Goal, Limits, Moves, Outcome, Play, Player, Result,
-    Solver, Sum, Traits,
+    Budget, Effect, Ending, Evaluator, Game, Goal, Moves, Outcome, Play, Player, Result, Solver,
+    Sum, Traits,
 };
 use fastrand::Rng;
 
-use crate::support::{bundled, solve};
-
-fn on_threads(threads: usize) -> Budget {
-    Budget::new(Limits { threads: NonZeroUsize::new(threads), ..Limits::default() })
-}
+use crate::support::{bundled, on_threads, solve};
 
 /// Players take counters off a row, as dice say that they may. A position is the set that is left.
 #[derive(Clone)]

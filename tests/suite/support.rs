@@ -1,7 +1,7 @@
 //! Shorthand for the tests.
 
-use bouton::study::{self, Question, SolveReport};
-use bouton::{Budget, Definition, Loaded, Result, Source};
+use bouton::study::{self, Question, SolveReport, ValueReport};
+use bouton::{Budget, Definition, Limits, Loaded, Play, Result, Source};
 use proptest::test_runner::{Config, RngSeed};
 
 /// The same random cases on every run.
@@ -29,6 +29,19 @@ pub(crate) fn bundled(name: &str, settings: &[(&str, &str)]) -> Result<Loaded> {
 pub(crate) fn solve(game: &Loaded, at: &[&str]) -> Result<SolveReport> {
     let at = at.iter().map(ToString::to_string).collect();
     study::solve(game, &Question { at, moves: true, ..Question::default() }, &Budget::default())
+}
+
+pub(crate) fn value(game: &Loaded, at: &[&str], play: Play) -> Result<ValueReport> {
+    let at = at.iter().map(ToString::to_string).collect();
+    study::value(
+        game,
+        &Question { at, play: Some(play), ..Question::default() },
+        &Budget::default(),
+    )
+}
+
+pub(crate) fn on_threads(threads: usize) -> Budget {
+    Budget::new(Limits { threads: threads.try_into().ok(), ..Limits::default() })
 }
 
 #[track_caller]

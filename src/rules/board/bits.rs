@@ -81,6 +81,12 @@ impl<const WORDS: usize> Bits<WORDS> {
         self.window(places.wrapping_neg())
     }
 
+    /// Moves each bit `i` to `sum - i`.
+    #[inline]
+    pub(super) fn reflected(self, sum: usize) -> Self {
+        Self(std::array::from_fn(|at| self.0[WORDS - 1 - at].reverse_bits())).up(sum + 1)
+    }
+
     #[inline]
     pub(super) fn widened<const OUT: usize>(self) -> Bits<OUT> {
         Bits(std::array::from_fn(|at| self.0.get(at).copied().unwrap_or(0)))

@@ -46,9 +46,12 @@ impl<const N: usize, const M: usize> Engine<N, M> {
             rewriter: Rewriter::new(rules, &frame),
             images: Images::new(&theory.symmetries, &frame),
             prospects: Prospects::new(rules, &frame),
-            tiling: Tiling::new(rules, &frame)
-                .filter(|_| theory.locality.is_ok() && !theory.traits.impartial),
-            regions: theory.locality.as_ref().ok().map(|it| Regions::new(it, &frame, alphabet)),
+            tiling: Tiling::new(rules, &frame).filter(|_| theory.locality.is_ok()),
+            regions: theory
+                .locality
+                .as_ref()
+                .ok()
+                .map(|it| Regions::new(it, &frame, alphabet, theory.traits.impartial)),
             by_future: false,
             ends: ends.collect(),
             frame,
@@ -78,6 +81,20 @@ impl<const N: usize, const M: usize> Engine<N, M> {
             .iter()
             .find(|(matcher, absent, _)| matcher.matches(&masks) != *absent)
             .map(|it| it.2)
+    }
+
+    /// Whether the second player of an impartial game wins by answering each tile with its image in
+    /// the centre of the board.
+    #[inline]
+    pub(super) fn is_paired(&self, position: Bits<N>) -> bool {
+        let Some(tiling) = &self.tiling else { return false };
+        let board = self.frame.board(position);
+        board.first().zip(board.last()).is_some_and(|(first, last)| {
+            let image = |cells: Bits<M>| cells.reflected(first + last);
+            image(board) == board
+                && self.images.has_centre(&self.frame, position)
+                && !tiling.any_meets(&self.frame.masks(position), image)
+        })
     }
 
     /// Gives `found` each region, or an empty board if there is none. It gives nothing if boards do

@@ -7,7 +7,7 @@ use super::bits::Bits;
 use super::engine::Engine;
 use super::grid::Grid;
 use super::theory::Theory;
-use crate::base::{Error, Result};
+use crate::base::{Budget, Error, Result};
 use crate::game::{Ending, Game, Move, Moves, Notation, Play, Player, Traits};
 
 /// A position takes `N` words, and one of its planes `M`. `F` is 1 if there can be several frames,
@@ -119,17 +119,24 @@ impl<const N: usize, const M: usize, const F: usize> Game for BoardGame<'_, N, M
 
     fn surplus(&self, board: &Board<N, F>, player: Player) -> Option<[i32; 2]> {
         let Engine { frame, tiling, .. } = self.engine(board);
-        Some(tiling.as_ref()?.surplus(&frame.masks(board.bits), player))
+        let tiling = tiling.as_ref().filter(|_| !self.theory.traits.impartial)?;
+        Some(tiling.surplus(&frame.masks(board.bits), player))
+    }
+
+    #[inline]
+    fn grundy(&self, board: &Board<N, F>, _: &Budget) -> Result<Option<u64>> {
+        Ok((self.theory.traits.impartial && self.engine(board).is_paired(board.bits)).then_some(0))
     }
 
     fn prospects(&self, board: &Board<N, F>, play: Play) -> Option<[u32; 2]> {
         let Engine { frame, rewriter, prospects, tiling, .. } = self.engine(board);
         let masks = frame.masks(board.bits);
+        let tiling = tiling.as_ref().filter(|_| play == Play::Normal);
+        if let Some(tiling) = tiling.filter(|_| self.theory.traits.impartial) {
+            return Some([tiling.breadth(&masks); 2]);
+        }
         let of = |player| {
-            let tiles = tiling
-                .as_ref()
-                .filter(|_| play == Play::Normal)
-                .map_or(0, |tiling| tiling.reserve(&masks, player));
+            let tiles = tiling.map_or(0, |tiling| tiling.reserve(&masks, player));
             prospects.of(rewriter, &masks, player) + 2 * tiles
         };
         let left = of(Player::Left);

@@ -8,9 +8,26 @@ use super::turn::Turn;
 
 type Swaps<const N: usize> = Vec<(Bits<N>, usize)>;
 
+struct Group {
+    symmetries: Vec<Symmetry>,
+    /// Every step of a turn that any of them takes.
+    steps: Turn,
+    /// Whether they are all the turns made of those steps, and rename nothing.
+    is_plain: bool,
+}
+
+impl Group {
+    fn new(symmetries: Vec<Symmetry>) -> Self {
+        let steps = Turn(symmetries.iter().fold(0, |steps, it| steps | it.turn.0));
+        let is_plain = symmetries.len() + 1 == 1 << steps.0.count_ones()
+            && symmetries.iter().all(|it| it.renaming.is_none());
+        Self { symmetries, steps, is_plain }
+    }
+}
+
 pub(super) struct Images<const N: usize, const M: usize> {
     /// The symmetries that keep the players, on any board and on one within the frame's square.
-    keeping: [Vec<Symmetry>; 2],
+    keeping: [Group; 2],
     negating: [Option<Symmetry>; 2],
     /// The delta swaps that reverse the frame's rows and its columns.
     reversals: [Swaps<N>; 2],
@@ -50,7 +67,8 @@ impl<const N: usize, const M: usize> Images<N, M> {
                 .filter(move |it| it.negates == negates && (in_square || !it.needs_square))
         };
         Self {
-            keeping: [false, true].map(|in_square| usable(false, in_square).cloned().collect()),
+            keeping: [false, true]
+                .map(|in_square| Group::new(usable(false, in_square).cloned().collect())),
             negating: [false, true].map(|in_square| usable(true, in_square).next().cloned()),
             reversals: [reversal(0, rows, cols), reversal(1, cols, 1)],
             transposition: (1..side).map(diagonal).collect(),
@@ -66,8 +84,11 @@ impl<const N: usize, const M: usize> Images<N, M> {
     #[inline]
     pub(super) fn least(&self, frame: &Frame<N, M>, position: Bits<N>) -> Bits<N> {
         let Some((position, size)) = self.cornered(frame, position) else { return position };
-        let symmetries = &self.keeping[in_square(frame, size)];
-        let turned = self.turned(frame, (position, size), symmetries);
+        let Group { symmetries, steps, is_plain } = &self.keeping[in_square(frame, size)];
+        let turned = self.turned(frame, (position, size), *steps);
+        if *is_plain {
+            return turned.into_iter().fold(position, Bits::min);
+        }
         symmetries.iter().fold(position, |least, it| least.min(image(frame, it, &turned)))
     }
 
@@ -76,8 +97,18 @@ impl<const N: usize, const M: usize> Images<N, M> {
     pub(super) fn negative(&self, frame: &Frame<N, M>, position: Bits<N>) -> Option<Bits<N>> {
         let (position, size) = self.cornered(frame, position)?;
         let symmetry = self.negating[in_square(frame, size)].as_ref()?;
-        let turned = self.turned(frame, (position, size), std::slice::from_ref(symmetry));
+        let turned = self.turned(frame, (position, size), symmetry.turn);
         Some(image(frame, symmetry, &turned))
+    }
+
+    /// Whether a half turn is a symmetry of the rules that leaves the board as it is.
+    pub(super) fn has_centre(&self, frame: &Frame<N, M>, position: Bits<N>) -> bool {
+        let is_half_turn = |it: &&Symmetry| it.turn == Turn(Turn::ROWS | Turn::COLUMNS);
+        self.cornered(frame, position).is_some_and(|(position, size)| {
+            let Group { symmetries, steps, .. } = &self.keeping[in_square(frame, size)];
+            let turned = self.turned(frame, (position, size), *steps);
+            symmetries.iter().filter(is_half_turn).any(|it| image(frame, it, &turned) == position)
+        })
     }
 
     /// The board moved to the top left corner, and its rows and columns, unless it is empty.
@@ -94,15 +125,15 @@ impl<const N: usize, const M: usize> Images<N, M> {
         Some((position.down(top * frame.cols + left), [bottom + 1 - top, right + 1 - left]))
     }
 
-    /// Each turn of a board in the corner, or at least those that `symmetries` use.
-    #[inline]
+    /// Each turn of a board in the corner that is made of the steps `used`. The other places hold
+    /// copies of those.
+    #[inline(always)]
     fn turned(
         &self,
         frame: &Frame<N, M>,
         (position, [rows, cols]): (Bits<N>, [usize; 2]),
-        symmetries: &[Symmetry],
+        used: Turn,
     ) -> [Bits<N>; 8] {
-        let used = Turn(symmetries.iter().fold(0, |used, it| used | it.turn.0));
         let swapped =
             |board: Bits<N>, swaps: &[_]| swaps.iter().fold(board, |it, &swap| it.delta_swap(swap));
         let mirror = |turned: &mut [Bits<N>], [rows, cols]: [usize; 2]| {

@@ -7,11 +7,16 @@ use super::locality::Locality;
 use super::rewriter::Rewriter;
 use super::stencil::{Alphabet, Code};
 
+const SWEEPS: usize = 3;
+
 pub(super) struct Regions<const M: usize> {
     live: Vec<Code>,
     /// The fixed symbols that a region must keep around it.
     scenery: Vec<Code>,
+    /// One of each two opposite links.
     links: Vec<Shift<M>>,
+    /// The steps with which a turn may begin, if they differ.
+    openings: usize,
     reads_edge: bool,
 }
 
@@ -20,11 +25,14 @@ impl<const M: usize> Regions<M> {
         locality: &Locality,
         frame: &Frame<N, M>,
         alphabet: &Alphabet,
+        is_impartial: bool,
     ) -> Self {
-        let links = locality.links.iter().map(|&link| frame.shift(link));
+        let links =
+            locality.links.iter().filter(|&&link| link > [0, 0]).map(|&link| frame.shift(link));
         Self {
             live: alphabet.codes(!locality.fixed).collect(),
             scenery: alphabet.codes(locality.fixed & !locality.inert).collect(),
+            openings: if is_impartial { 1 } else { 2 },
             reads_edge: locality.reads_edge,
             links: links.filter(|link| !link.from.is_empty()).collect(),
         }
@@ -57,25 +65,49 @@ impl<const M: usize> Regions<M> {
         &self,
         rewriter: &Rewriter<N, M>,
         masks: &[Bits<M>],
-        mut found: impl FnMut(Bits<M>),
+        found: impl FnMut(Bits<M>),
     ) {
-        let (mut live, scenery) = (union(masks, &self.live), union(masks, &self.scenery));
+        let cells = [union(masks, &self.live), union(masks, &self.scenery)];
         let mut seeds = Bits::NONE;
-        for step in &rewriter.steps[..2] {
+        for step in &rewriter.steps[..self.openings] {
             step.matcher.for_each(masks, |_, anchors| seeds |= anchors);
         }
-        while let Some(seed) = (seeds & live).first() {
-            let (mut region, mut before) = (Bits::only(seed), Bits::NONE);
-            while region != before && region != live {
-                before = region;
-                self.links.iter().for_each(|link| region |= link.of(region) & live);
-            }
-            live ^= region;
-            if !scenery.is_empty() {
-                region =
-                    self.links.iter().fold(region, |all, link| all | link.of(region) & scenery);
-            }
-            found(region);
+        // Spelled out, so that the usual links stay in registers.
+        match self.links[..] {
+            [one, other] => flood(&[one, other], cells, seeds, found),
+            _ => flood(&self.links, cells, seeds, found),
         }
+    }
+}
+
+#[inline(always)]
+fn flood<const M: usize>(
+    links: &[Shift<M>],
+    [mut live, scenery]: [Bits<M>; 2],
+    seeds: Bits<M>,
+    mut found: impl FnMut(Bits<M>),
+) {
+    let near = |cells| links.iter().fold(cells, |all, link| all | link.of(cells) | link.to(cells));
+    let all = live;
+    // The largest region most likely has a cell in the middle, and is soonest filled from there.
+    let middle = live.first().zip(live.last()).map_or(0, |(first, last)| first.midpoint(last));
+    while let Some(seed) = (seeds & live).down(middle).first().map(|it| it + middle) {
+        let mut region = Bits::only(seed);
+        loop {
+            let mut before = region;
+            // A wrong guess of the processor's costs more than a sweep.
+            for _ in 0..SWEEPS {
+                before = region;
+                for link in links {
+                    let joined = all & link.to(all);
+                    region |= (region & joined).up(link.places) | region.down(link.places) & joined;
+                }
+            }
+            if region == before {
+                break;
+            }
+        }
+        live ^= region;
+        found(if scenery.is_empty() { region } else { region | near(region) & scenery });
     }
 }

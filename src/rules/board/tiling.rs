@@ -147,6 +147,30 @@ impl<const M: usize> Tiling<M> {
         [lead(first) - 1, second]
     }
 
+    /// How hard a board of an impartial game looks. One with many dead ends soon falls apart.
+    #[inline]
+    pub(super) fn breadth(&self, masks: &[Bits<M>]) -> u32 {
+        let (mut moves, [mut once, mut twice, mut thrice]) = (0, [Bits::NONE; 3]);
+        for tile in &self.0[0] {
+            let places = tile.places(masks, !Bits::NONE);
+            moves += places.count();
+            for cells in tile.cells.iter().map(|(_, to)| places.up(to.places)) {
+                (once, twice, thrice) =
+                    (once | cells, twice | once & cells, thrice | twice & cells);
+            }
+        }
+        4 * moves + once.count() + 3 * twice.count() - thrice.count()
+    }
+
+    /// Whether any tile of an impartial game meets its own `image`.
+    pub(super) fn any_meets(&self, masks: &[Bits<M>], image: impl Fn(Bits<M>) -> Bits<M>) -> bool {
+        self.0[0].iter().any(|tile| {
+            let mut covers =
+                tile.places(masks, !Bits::NONE).ones().map(|it| tile.cover(Bits::only(it)));
+            covers.any(|cover| !(cover & image(cover)).is_empty())
+        })
+    }
+
     /// The player's moves that can all be made, and again those of them that are safe.
     #[inline]
     pub(super) fn reserve(&self, masks: &[Bits<M>], player: Player) -> u32 {

@@ -48,6 +48,12 @@ impl Game for HeapGame {
         Some(Heaps::merged(&one.sizes(), &other.sizes()))
     }
 
+    fn transfer(&self, made: [&Heaps; 2], term: &Heaps) -> Option<Heaps> {
+        let ([before, after], sizes) = (made.map(Heaps::sizes), term.sizes());
+        let at = sizes.binary_search(difference(&before, &after).first()?).ok()?;
+        Some(Heaps::merged(&without(&sizes, at), &difference(&after, &before)))
+    }
+
     fn grundy(&self, heaps: &Heaps, budget: &Budget) -> Result<Option<u64>> {
         self.is_acyclic.then(|| self.theory.grundy(&heaps.sizes(), budget)).transpose()
     }

@@ -90,3 +90,61 @@ impl Sequence {
         sieve.extend(code, values, length, &mut Pace::new(budget))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::convert::Infallible;
+
+    use super::*;
+    use crate::base::Limits;
+    use crate::theory::Mex;
+
+    fn confirm(text: &str, last: u64) {
+        let (code, mut expected): (Code, Vec<u32>) = (text.parse().unwrap(), Vec::new());
+        for heap in 0..=last {
+            let mut options = Mex::default();
+            let Ok(()) = code.leftovers(heap, |left| {
+                options.insert(
+                    left.iter()
+                        .fold(0, |sum, &it| sum ^ expected[usize::try_from(it).unwrap()])
+                        .into(),
+                );
+                Ok::<_, Infallible>(())
+            });
+            expected.push(options.least_missing().try_into().unwrap());
+        }
+        for threads in [1, 3] {
+            let budget =
+                Budget::new(Limits { threads: threads.try_into().ok(), ..Limits::default() });
+            let mut sequence = Sequence::new(&code, Prover::new(None));
+            [last / 5, last / 5 + 1, last]
+                .into_iter()
+                .for_each(|it| sequence.cover(&code, it, &budget).unwrap());
+            assert!(sequence.values == expected, "{text} on {threads} threads");
+        }
+    }
+
+    fn digits(dice: &mut fastrand::Rng, base: u32, most: usize) -> String {
+        let length = dice.usize(1..=most);
+        let digit =
+            |_| format!("{:x}{}", dice.u32(..base), if dice.u8(..6) == 0 { "!" } else { "" });
+        (0..length).map(digit).collect::<Vec<_>>().concat()
+    }
+
+    #[test]
+    fn every_method_gives_the_mex_of_the_options() {
+        let dice = &mut fastrand::Rng::with_seed(455);
+        for whole in ["0", "0", "4", "4!"].into_iter().cycle().take(60) {
+            confirm(&format!("{whole}.{}", digits(dice, 8, 5)), 1200);
+            confirm(&format!("{whole}.{}", digits(dice, 16, 3)), 110);
+            confirm(&format!("{whole}.{}[{}]", digits(dice, 16, 2), digits(dice, 16, 3)), 40);
+        }
+    }
+
+    #[test]
+    fn threads_share_rounds_in_every_kind_of_space() {
+        for code in ["0.007", "0.0045", "0.1046", "4!.04!"] {
+            confirm(code, 17_000);
+        }
+    }
+}

@@ -12,10 +12,10 @@ use crate::solve::{Codec, Fold};
 
 /// Few genera occur, so a value is the number of one.
 #[derive(Default)]
-pub(in crate::solve) struct Genera(RwLock<IndexSet<Genus, hashbrown::DefaultHashBuilder>>);
+pub(crate) struct Genera(RwLock<IndexSet<Genus, hashbrown::DefaultHashBuilder>>);
 
 impl Genera {
-    pub(in crate::solve) fn get(&self, number: u32) -> Genus {
+    pub(crate) fn get(&self, number: u32) -> Genus {
         self.0.read().unwrap_or_else(PoisonError::into_inner)[number as usize].clone()
     }
 

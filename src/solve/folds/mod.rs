@@ -9,7 +9,7 @@ mod margin;
 pub use can_force::CanForce;
 pub(super) use can_force::refuse_score;
 pub(super) use canonical::{BothSides, Canonical};
-pub(super) use genera::Genera;
+pub(crate) use genera::Genera;
 pub use grundy::Grundy;
 pub use margin::Margin;
 pub(super) use margin::{margin_overflow, margin_through};

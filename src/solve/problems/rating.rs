@@ -44,6 +44,12 @@ impl<P: Clone + Eq + Hash> Rater<P> {
         })
     }
 
+    /// How wide a search of a part of an impartial game looks to be.
+    #[inline]
+    pub(super) fn breadth<G: Game<Position = P>>(&mut self, game: &G, part: &P) -> Result<u32> {
+        game.prospects(part, Play::Normal).map_or_else(|| self.size(game, part), |it| Ok(it[0]))
+    }
+
     /// The game's size for a part, or else how many moves it has.
     #[inline]
     pub(super) fn size<G: Game<Position = P>>(&mut self, game: &G, part: &P) -> Result<u32> {

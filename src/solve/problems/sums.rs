@@ -8,7 +8,9 @@ use super::rating::{Digest, LAST, Rater, affords_mobility};
 use super::values::{Account, Values};
 use crate::base::{Budget, Result};
 use crate::game::{Effect, Game, Moves, Play, Player, pieces};
-use crate::solve::search::{Choice, Node, Problem, Reached, value_of};
+use crate::solve::search::{
+    Choice, Frame, Minimax, Node, Problem, Reached, Stop, Worker, value_of,
+};
 use crate::theory::{Dyadic, Short};
 
 /// A sum but for its number. One entry serves for every number, since more is never worse for Left.
@@ -163,7 +165,7 @@ impl<G: Game + Copy> Problem for Sums<G> {
     type Key = Terms<G::Position>;
     type Claim = Dyadic;
     type Entry = Thresholds;
-    type Step = Step<G::Position>;
+    type Frame = Frame<Self>;
     type Scratch = Scratch<G::Position>;
 
     fn scratch(&self) -> Self::Scratch {
@@ -175,6 +177,40 @@ impl<G: Game + Copy> Problem for Sums<G> {
             account: Account::new(),
         }
     }
+
+    #[inline]
+    fn choose(
+        worker: &mut Worker<'_, Self>,
+        node: &Node<Self>,
+        frame: &mut Frame<Self>,
+        beta: i64,
+        depth: usize,
+    ) -> Result<i64, Stop> {
+        worker.alpha_beta(node, frame, beta, depth)
+    }
+
+    #[inline]
+    fn recall(node: &Node<Self>, &Thresholds([wins, loses]): &Thresholds) -> [i64; 2] {
+        let favour = threshold(node);
+        [favour.is_some_and(|it| it >= wins), favour.is_none_or(|it| it > loses)].map(value_of)
+    }
+
+    #[inline]
+    fn record(node: &Node<Self>, Thresholds([wins, loses]): &mut Thresholds, _: i64, is_won: bool) {
+        match threshold(node) {
+            Some(favour) if is_won => *wins = favour.min(*wins),
+            Some(favour) => *loses = favour.max(*loses),
+            None => {}
+        }
+    }
+
+    fn pause(&self, scratch: &mut Self::Scratch, steps: usize) {
+        self.values.pause(&mut scratch.account, steps);
+    }
+}
+
+impl<G: Game + Copy> Minimax for Sums<G> {
+    type Step = Step<G::Position>;
 
     #[inline]
     fn expand(
@@ -254,24 +290,5 @@ impl<G: Game + Copy> Problem for Sums<G> {
             }
         };
         self.node(parts, value, node.mover.opponent())
-    }
-
-    #[inline]
-    fn recall(node: &Node<Self>, &Thresholds([wins, loses]): &Thresholds) -> [i64; 2] {
-        let favour = threshold(node);
-        [favour.is_some_and(|it| it >= wins), favour.is_none_or(|it| it > loses)].map(value_of)
-    }
-
-    #[inline]
-    fn record(node: &Node<Self>, Thresholds([wins, loses]): &mut Thresholds, _: i64, is_won: bool) {
-        match threshold(node) {
-            Some(favour) if is_won => *wins = favour.min(*wins),
-            Some(favour) => *loses = favour.max(*loses),
-            None => {}
-        }
-    }
-
-    fn pause(&self, scratch: &mut Self::Scratch, steps: usize) {
-        self.values.pause(&mut scratch.account, steps);
     }
 }

@@ -4,7 +4,9 @@ use super::rating::{Digest, Rater, affords_mobility};
 use crate::base::{Budget, Result};
 use crate::game::{Effect, Game, Moves, Outcome, Play, Player, Traits};
 use crate::solve::folds::margin_through;
-use crate::solve::search::{Choice, Node, Problem, Reached, value_of};
+use crate::solve::search::{
+    Choice, Frame, Minimax, Node, Problem, Reached, Stop, Worker, value_of,
+};
 
 /// What is asked about a position.
 pub(in crate::solve) trait Question: Copy + Send + Sync {
@@ -83,12 +85,37 @@ impl<G: Game, Q: Question> Problem for Whole<G, Q> {
     type Key = G::Position;
     type Claim = Q;
     type Entry = [Q::Known; 2];
-    type Step = G::Position;
+    type Frame = Frame<Self>;
     type Scratch = (Moves<G::Position>, Rater<G::Position>);
 
     fn scratch(&self) -> Self::Scratch {
         (Moves::new(&self.budget), Rater::new(&self.budget))
     }
+
+    #[inline]
+    fn choose(
+        worker: &mut Worker<'_, Self>,
+        node: &Node<Self>,
+        frame: &mut Frame<Self>,
+        beta: i64,
+        depth: usize,
+    ) -> Result<i64, Stop> {
+        worker.alpha_beta(node, frame, beta, depth)
+    }
+
+    #[inline]
+    fn recall(node: &Node<Self>, entry: &Self::Entry) -> [i64; 2] {
+        node.claim.recall(&entry[node.mover as usize])
+    }
+
+    #[inline]
+    fn record(node: &Node<Self>, entry: &mut Self::Entry, bound: i64, is_least: bool) {
+        node.claim.record(&mut entry[node.mover as usize], bound, is_least);
+    }
+}
+
+impl<G: Game, Q: Question> Minimax for Whole<G, Q> {
+    type Step = G::Position;
 
     /// No node has an ending, since options that do are never listed.
     #[inline]
@@ -149,15 +176,5 @@ impl<G: Game, Q: Question> Problem for Whole<G, Q> {
     ) -> Result<Reached<Self>> {
         let Choice { ref step, effect, .. } = *choice;
         self.node(step, effect.next(node.mover), self.claim_after(node.claim, effect))
-    }
-
-    #[inline]
-    fn recall(node: &Node<Self>, entry: &Self::Entry) -> [i64; 2] {
-        node.claim.recall(&entry[node.mover as usize])
-    }
-
-    #[inline]
-    fn record(node: &Node<Self>, entry: &mut Self::Entry, bound: i64, is_least: bool) {
-        node.claim.record(&mut entry[node.mover as usize], bound, is_least);
     }
 }

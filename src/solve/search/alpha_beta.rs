@@ -2,14 +2,14 @@
 
 use std::cmp::Reverse;
 
-use super::problem::{Choice, Node, Problem, Reached};
+use super::problem::{Choice, Minimax, Node, Reached};
 use super::worker::{Stop, Worker};
 use crate::base::{Result, hash};
 use crate::game::Effect;
 use crate::solve::folds::{margin_overflow, margin_through};
 
 /// A node's moves.
-pub(super) struct Frame<P: Problem> {
+pub(in crate::solve) struct Frame<P: Minimax> {
     choices: Vec<Choice<P::Step>>,
     /// Where each leads, and the hash of that, if they have been followed.
     reached: Vec<(Reached<P>, u64)>,
@@ -17,34 +17,28 @@ pub(super) struct Frame<P: Problem> {
     queue: Vec<(Reverse<i32>, usize)>,
 }
 
-impl<P: Problem> Frame<P> {
-    pub(super) fn new() -> Self {
+impl<P: Minimax> Default for Frame<P> {
+    fn default() -> Self {
         Self { choices: Vec::new(), reached: Vec::new(), queue: Vec::new() }
-    }
-
-    #[inline]
-    pub(super) fn clear(&mut self) {
-        self.choices.clear();
-        self.reached.clear();
-        self.queue.clear();
     }
 }
 
-impl<P: Problem> Worker<'_, P> {
+impl<P: Minimax> Worker<'_, P> {
     /// Tries a node's moves until one is worth `beta`, and gives the best.
     #[inline]
-    pub(super) fn choose(
+    pub(in crate::solve) fn alpha_beta(
         &mut self,
         node: &Node<P>,
         frame: &mut Frame<P>,
         beta: i64,
         depth: usize,
     ) -> Result<i64, Stop> {
+        frame.choices.clear();
+        frame.reached.clear();
+        frame.queue.clear();
         let (problem, choices) = (&self.shared.problem, &mut frame.choices);
         let mut best = problem.expand(&mut self.kit.scratch, node, choices)?.unwrap_or(i64::MIN);
-        self.counts.nodes += 1;
-        self.counts.steps += 1 + choices.len();
-        self.counts.waiting += choices.len();
+        self.count(choices.len());
         if best >= beta || choices.is_empty() {
             return Ok(best);
         }
@@ -104,7 +98,7 @@ impl<P: Problem> Worker<'_, P> {
     ) -> Result<i64, Stop> {
         let Frame { choices, reached, queue } = frame;
         // The first is never put off: it often cuts off, and its siblings would be wasted work.
-        let (may_defer, claims) = (2..=queue.len(), self.claims_at(depth));
+        let may_defer = 2..=queue.len();
         let (mut best, mut tried, began) = (i64::MIN, 0, self.counts.steps);
         while best < beta
             && let Some(&(_, at)) = queue.get(tried)
@@ -115,8 +109,7 @@ impl<P: Problem> Worker<'_, P> {
             let option = followed.as_ref().unwrap_or_else(|| &reached[at]);
             match (self.known(effect, option, beta)?, option) {
                 (None, &(_, hash))
-                    if may_defer.contains(&tried)
-                        && claims.is_some_and(|it| it.is_claimed(hash)) =>
+                    if may_defer.contains(&tried) && self.is_claimed(hash, depth) =>
                 {
                     queue.push((Reverse(0), at));
                 }
@@ -141,7 +134,7 @@ impl<P: Problem> Worker<'_, P> {
         let reached = self.shared.problem.follow(&mut self.kit.scratch, node, choice)?;
         let Reached::Node(option) = &reached else { return Ok((reached, 0)) };
         let hash = hash(&option.key);
-        self.memory().prefetch(hash);
+        self.prefetch(hash);
         Ok((reached, hash))
     }
 

@@ -1,4 +1,4 @@
-//! What a thread learns as it searches: which moves cut off, and what each depth costs.
+//! What a thread learns as it searches: which moves cut off, and what each tier of nodes costs.
 
 use crate::game::Player;
 
@@ -12,7 +12,7 @@ const POINT: i32 = MOST_MERIT / 4;
 /// The options of a node that the cache judges in a dense game.
 const DENSE: usize = 4;
 
-/// What a depth is thought to cost before any search has returned from it.
+/// What a tier is thought to cost before any search has returned from it.
 const UNTRIED: usize = 1 << 12;
 
 #[derive(Default)]
@@ -60,16 +60,21 @@ impl Experience {
     }
 
     #[inline]
-    pub(super) fn effort(&self, depth: usize) -> usize {
-        self.efforts.get(depth).map_or(UNTRIED, |effort| effort / 16)
+    pub(super) fn effort(&self, tier: usize) -> usize {
+        self.measured(tier).unwrap_or(UNTRIED)
     }
 
     #[inline]
-    pub(super) fn spend(&mut self, depth: usize, steps: usize) {
-        if self.efforts.len() <= depth {
-            self.efforts.resize(depth + 1, 0);
+    pub(super) fn measured(&self, tier: usize) -> Option<usize> {
+        self.efforts.get(tier).filter(|&&effort| effort > 0).map(|effort| effort / 16)
+    }
+
+    #[inline]
+    pub(super) fn spend(&mut self, tier: usize, steps: usize) {
+        if self.efforts.len() <= tier {
+            self.efforts.resize(tier + 1, 0);
         }
-        let effort = &mut self.efforts[depth];
+        let effort = &mut self.efforts[tier];
         *effort = if *effort == 0 { 16 * steps } else { *effort - *effort / 16 + steps };
     }
 }

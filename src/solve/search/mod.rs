@@ -10,10 +10,11 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-pub(super) use alpha_beta::needed;
+pub(super) use alpha_beta::{Frame, needed};
 use claims::Claims;
-pub(super) use problem::{Choice, Node, Problem, Reached, WON, value_of};
-use worker::{Kit, Stop, Worker, stack};
+pub(super) use problem::{Choice, Minimax, Node, Problem, Reached, WON, value_of};
+use worker::{Kit, stack};
+pub(super) use worker::{Stop, Worker};
 
 use super::team::Team;
 use crate::base::{Budget, Result};
@@ -48,6 +49,12 @@ impl<P: Problem> Search<P> {
         Self { shared, kits, steps: AtomicUsize::new(0), most_steps }
     }
 
+    /// The problem, with the caller's buffers.
+    pub(super) fn problem(&mut self) -> (&P, &mut P::Scratch) {
+        let kit = self.kits[0].get_mut().unwrap_or_else(PoisonError::into_inner);
+        (&self.shared.problem, &mut kit.scratch)
+    }
+
     /// A bound on the value of the `root` that tells whether it is at least `beta`: a lower bound if so,
     /// and otherwise an upper one. There is none if the game proves too deep or takes too many steps.
     pub(super) fn test(
@@ -55,8 +62,8 @@ impl<P: Problem> Search<P> {
         root: impl FnOnce(&P, &mut P::Scratch) -> Result<Reached<P>>,
         beta: i64,
     ) -> Result<Option<i64>> {
-        let kit = self.kits[0].get_mut().unwrap_or_else(PoisonError::into_inner);
-        let root = root(&self.shared.problem, &mut kit.scratch)?;
+        let (problem, scratch) = self.problem();
+        let root = root(problem, scratch)?;
         let root = match &root {
             Reached::Value(value) => return Ok(Some(*value)),
             Reached::Node(root) => (root, beta),

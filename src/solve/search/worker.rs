@@ -2,7 +2,6 @@
 
 use std::sync::RwLockReadGuard;
 
-use super::alpha_beta::Frame;
 use super::claims::Claims;
 use super::experience::Experience;
 use super::problem::{Node, Problem};
@@ -29,8 +28,7 @@ pub(super) const fn stack<P: Problem>() -> usize {
 pub(super) struct Kit<P: Problem> {
     pub(super) scratch: P::Scratch,
     pub(super) experience: Experience,
-    /// Emptied buffers.
-    spare: Vec<Frame<P>>,
+    spare: Vec<P::Frame>,
 }
 
 impl<P: Problem> Kit<P> {
@@ -40,11 +38,12 @@ impl<P: Problem> Kit<P> {
 }
 
 /// Why a search has no value.
-pub(super) enum Stop {
+pub(in crate::solve) enum Stop {
     Failed(Error),
     /// Its steps are used up, or it is no longer needed.
     Halted,
-    TooDeep,
+    /// The game has a cycle, or suits the evaluator.
+    Unsuited,
     /// Another thread has solved the claimed node with this hash.
     Overtaken(u64),
 }
@@ -55,7 +54,7 @@ impl From<Error> for Stop {
     }
 }
 
-pub(super) struct Worker<'a, P: Problem> {
+pub(in crate::solve) struct Worker<'a, P: Problem> {
     pub(super) shared: &'a Shared<P>,
     pub(super) kit: &'a mut Kit<P>,
     /// Let go only in a pause, so that it can grow.
@@ -73,12 +72,12 @@ pub(super) struct Counts {
     /// Nodes and moves in all.
     pub(super) steps: usize,
     /// The moves of the open nodes.
-    pub(super) waiting: usize,
+    waiting: usize,
     /// The options that the cache has judged since a node was last finished.
     pub(super) hits: usize,
     /// The steps at the last pause, and the nodes visited and keys added since.
     paused: usize,
-    pub(super) nodes: u64,
+    nodes: u64,
     added: usize,
 }
 
@@ -100,7 +99,8 @@ impl<'a, P: Problem> Worker<'a, P> {
         bound
     }
 
-    pub(super) fn search(
+    /// The same for a node at `depth` that the cache cannot judge.
+    pub(in crate::solve) fn search(
         &mut self,
         node: &Node<P>,
         hash: u64,
@@ -113,10 +113,10 @@ impl<'a, P: Problem> Worker<'a, P> {
         // Frames are far larger in a build that is not optimized.
         let is_low = || stacker::remaining_stack().is_some_and(|left| left < stack::<P>() / 8);
         if depth >= DEEPEST || self.counts.waiting > MOST_WAITING || depth % 16 == 15 && is_low() {
-            return Err(Stop::TooDeep);
+            return Err(Stop::Unsuited);
         }
-        let began = self.counts.steps;
-        let bound = match self.claims_at(depth) {
+        let (began, tier) = (self.counts.steps, P::tier(node, depth));
+        let bound = match self.claims_at(tier) {
             None => self.solve(node, hash, beta, depth)?,
             Some(claims) => loop {
                 claims.claim(hash);
@@ -132,40 +132,102 @@ impl<'a, P: Problem> Worker<'a, P> {
                 }
             },
         };
-        self.kit.experience.spend(depth, self.counts.steps - began);
+        self.kit.experience.spend(tier, self.counts.steps - began);
         Ok(bound)
     }
 
     /// Searches a node, and remembers the result.
     #[inline]
     fn solve(&mut self, node: &Node<P>, hash: u64, beta: i64, depth: usize) -> Result<i64, Stop> {
-        let (began, waiting) = (self.counts.steps, self.counts.waiting);
-        let mut frame = self.kit.spare.pop().unwrap_or_else(Frame::new);
-        let bound = self.choose(node, &mut frame, beta, depth);
-        frame.clear();
-        self.kit.spare.push(frame);
+        let began = self.counts.steps;
+        let bound = self.with_frame(|worker, frame| {
+            let bound = P::choose(worker, node, frame, beta, depth)?;
+            worker.remember((node, hash), frame, (bound, beta), worker.counts.steps - began);
+            Ok(bound)
+        });
         self.kit.experience.hit(std::mem::take(&mut self.counts.hits));
+        bound
+    }
+
+    /// Notes a bound that tells whether a node is worth `beta`, and took `steps` to find.
+    #[inline]
+    pub(in crate::solve) fn remember(
+        &mut self,
+        (node, hash): (&Node<P>, u64),
+        frame: &P::Frame,
+        (bound, beta): (i64, i64),
+        steps: usize,
+    ) {
+        let record = |entry: &mut P::Entry| {
+            P::record(node, entry, bound, bound >= beta);
+            P::annotate(frame, entry);
+        };
+        self.counts.added +=
+            usize::from(self.memory().update((&node.key, hash), (steps, self.is_tight), record));
+    }
+
+    /// Lends `work` buffers for one node.
+    #[inline]
+    pub(in crate::solve) fn with_frame<T>(
+        &mut self,
+        work: impl FnOnce(&mut Self, &mut P::Frame) -> T,
+    ) -> T {
+        let (mut frame, waiting) = (self.kit.spare.pop().unwrap_or_default(), self.counts.waiting);
+        let result = work(self, &mut frame);
+        self.kit.spare.push(frame);
         self.counts.waiting = waiting;
-        let (bound, work) = (bound?, (self.counts.steps - began, self.is_tight));
-        let record = |entry: &mut P::Entry| P::record(node, entry, bound, bound >= beta);
-        self.counts.added += usize::from(self.memory().update((&node.key, hash), work, record));
-        Ok(bound)
+        result
     }
 
-    /// The threads' claims, if nodes at this depth are worth them.
+    /// Counts a node whose moves have been listed.
     #[inline]
-    pub(super) fn claims_at(&self, depth: usize) -> Option<&'a Claims> {
-        self.claims.filter(|_| self.kit.experience.effort(depth) >= WORTH_CLAIMING)
+    pub(in crate::solve) fn count(&mut self, moves: usize) {
+        self.counts.nodes += 1;
+        self.counts.steps += 1 + moves;
+        self.counts.waiting += moves;
     }
 
     #[inline]
-    pub(super) fn recall(&self, node: &Node<P>, hash: u64, beta: i64) -> Option<i64> {
-        let [least, most] = P::recall(node, &self.memory().get(&node.key, hash)?);
+    pub(in crate::solve) fn problem(&mut self) -> (&'a P, &mut P::Scratch) {
+        (&self.shared.problem, &mut self.kit.scratch)
+    }
+
+    /// The steps that nodes of this tier have lately taken, if any has been finished.
+    #[inline]
+    pub(in crate::solve) fn effort(&self, tier: usize) -> Option<usize> {
+        self.kit.experience.measured(tier)
+    }
+
+    /// Whether another thread has a node in hand.
+    #[inline]
+    pub(in crate::solve) fn is_claimed(&self, hash: u64, tier: usize) -> bool {
+        self.claims_at(tier).is_some_and(|claims| claims.is_claimed(hash))
+    }
+
+    /// The threads' claims, if nodes of this tier are worth them.
+    #[inline]
+    fn claims_at(&self, tier: usize) -> Option<&'a Claims> {
+        self.claims.filter(|_| self.kit.experience.effort(tier) >= WORTH_CLAIMING)
+    }
+
+    #[inline]
+    pub(in crate::solve) fn prefetch(&self, hash: u64) {
+        self.memory().prefetch(hash);
+    }
+
+    #[inline]
+    pub(in crate::solve) fn entry(&self, key: &P::Key, hash: u64) -> Option<P::Entry> {
+        self.memory().get(key, hash)
+    }
+
+    #[inline]
+    pub(in crate::solve) fn recall(&self, node: &Node<P>, hash: u64, beta: i64) -> Option<i64> {
+        let [least, most] = P::recall(node, &self.entry(&node.key, hash)?);
         if least >= beta { Some(least) } else { (most < beta).then_some(most) }
     }
 
     #[inline]
-    pub(super) fn memory(&self) -> &Memory<P> {
+    fn memory(&self) -> &Memory<P> {
         self.memory.as_ref().expect("it is held between pauses")
     }
 

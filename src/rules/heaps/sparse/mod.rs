@@ -176,7 +176,7 @@ impl Sparse {
                 }
                 let rank = self.splits.push(value, budget)? % COMMON;
                 let [now, before] = self.highest;
-                self.highest = if values.len() % FIRST_HEAP == 0 {
+                self.highest = if values.len().is_multiple_of(FIRST_HEAP) {
                     [rank, now]
                 } else {
                     [now.max(rank), before]
