@@ -77,8 +77,26 @@ fn benchmarks(criterion: &mut Criterion) {
         "solve/cyclic graph of 300000 arrows",
         &solve(&format!("Graph(start: \"0\", edges: [{edges}])")),
     );
-    bench("solve/kayles 50", &solve("Heaps(code: \"0.77\", start: [50])"));
-    bench("solve/subtraction 10^7", &solve("Heaps(subtract: [1, 3, 4], start: [10000000])"));
+    bench("solve/kayles 10^18", &solve("Heaps(code: \"0.77\", start: [1000000000000000000])"));
+    bench("solve/dawson 50", &solve("Heaps(code: \"0.137\", start: [50])"));
+    let budget = Budget::default();
+    let open = |name, settings: &[(&str, &str)]| {
+        let mut game = Definition::open(name, &budget).unwrap();
+        settings.iter().for_each(|(name, value)| game.set(name, value).unwrap());
+        game
+    };
+    let cram = open("cram", &[("rows", "4"), ("cols", "9")]).load(&budget).unwrap();
+    bench("value/cram 4x9", &|| {
+        drop(black_box(study::value(&cram, &Question::default(), &budget)))
+    });
+    let octal = open("octal", &[("code", "0.16")]);
+    bench("period/0.16", &|| drop(black_box(study::period(&octal, None, None, &budget))));
+    let dawson = open("octal", &[("code", "0.07")]).load(&budget).unwrap();
+    bench("quotient/0.07 to 33", &|| drop(black_box(study::quotient(&dawson, Some(33), &budget))));
+    bench(
+        "solve/squares 10^5",
+        &solve("Heaps(subtract_if: \"isqrt(k) ** 2 == k\", start: [100000])"),
+    );
     let clobber = r#"Board(start: "XO|OX", size: (4, 5), moves: [
         (by: Left, from: "XO", to: ".X", along: [Orthogonal]),
         (by: Right, from: "OX", to: ".O", along: [Orthogonal])])"#;

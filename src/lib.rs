@@ -1,5 +1,5 @@
 //! Exact answers for two-player combinatorial games: who can force a win, who can force a loss,
-//! who takes a match of many rounds, and Grundy values.
+//! who takes a match of many rounds, and the theory of impartial games.
 //!
 //! | You have | Start with |
 //! |---|---|

@@ -73,7 +73,7 @@ impl<G: Game + Copy + Send, const MAY_SPLIT: bool> Descent<G, MAY_SPLIT> {
     /// The Grundy value, in an impartial plain game.
     pub(super) fn grundy(&mut self, position: &G::Position) -> Result<u64> {
         let small = self.grundy.clone();
-        if self.pruning(position)?.suits_values() && !self.has_theory(position)? {
+        if !self.has_theory(position)? && self.pruning(position)?.suits_couples {
             if let Some(value) = small.within(position, Player::Left, true)? {
                 return Ok(value);
             }

@@ -62,6 +62,7 @@ pub(super) struct Pruning<G: Game + Copy + Send> {
     pub(super) steps: usize,
     /// Whether positions are searched as sums of their parts, in normal and in misère play.
     splits: [bool; 2],
+    pub(super) suits_couples: bool,
     searches: Searches<G>,
     /// Which was used last.
     last: Option<Play>,
@@ -82,6 +83,8 @@ impl<G: Game + Copy + Send> Pruning<G> {
             budget: budget.clone(),
             steps,
             splits,
+            // Without parts, too few options are skipped to beat a pass over a dense table.
+            suits_couples: steps == usize::MAX || steps > 0 && !parts.is_empty(),
             searches: Searches::NONE,
             last: None,
         })
@@ -89,12 +92,6 @@ impl<G: Game + Copy + Send> Pruning<G> {
 
     pub(super) fn splits(&self) -> bool {
         self.splits[Play::Normal as usize]
-    }
-
-    /// Whether to search for Grundy values. Few options can be skipped where there are no parts, and
-    /// that is too little to beat a pass over a dense table.
-    pub(super) fn suits_values(&self) -> bool {
-        self.steps == usize::MAX || self.steps > 0 && self.splits()
     }
 
     /// Whether `mover` can force `goal`, unless the search gives up. A proof that it finishes has no
@@ -109,21 +106,22 @@ impl<G: Game + Copy + Send> Pruning<G> {
         self.turn_to(split);
         let (game, steps, budget) = (self.game, self.steps, &self.budget);
         let Searches { whole, sums, .. } = &mut self.searches;
-        let is_won = |bound: Option<i64>| bound.map(|bound| bound >= WON);
-        let wins = if MAY_SPLIT && let Some(play) = split {
+        let bound = if MAY_SPLIT && let Some(play) = split {
             if play == Play::Normal && game.traits().impartial {
-                self.couples(grundy).mover_wins(position)?
-            } else {
-                let new = || Search::new(Sums::new(game, play, budget), steps, budget);
-                let search = sums[play as usize].get_or_insert_with(new);
-                is_won(search.test(|it, scratch| it.root(scratch, position, mover), WON)?)
+                return self.by_couples(grundy, |search| search.mover_wins(position));
             }
+            let new = || Search::new(Sums::new(game, play, budget), steps, budget);
+            let search = sums[play as usize].get_or_insert_with(new);
+            search.test(|it, scratch| it.root(scratch, position, mover), WON)?
         } else {
             let search =
                 whole.get_or_insert_with(|| Search::new(Goals::new(game, budget), steps, budget));
-            is_won(search.test(|it, _| it.root(position, mover, goal.within(game.traits())), WON)?)
+            search.test(|it, _| it.root(position, mover, goal.within(game.traits())), WON)?
         };
-        Ok(self.unless_given_up(wins))
+        if bound.is_none() {
+            (self.steps, self.searches) = (0, Searches::NONE);
+        }
+        Ok(bound.map(|bound| bound >= WON))
     }
 
     /// The Grundy value, unless the search gives up.
@@ -133,20 +131,26 @@ impl<G: Game + Copy + Send> Pruning<G> {
         small: &Arc<Evaluator<G, Grundy>>,
     ) -> Result<Option<u64>> {
         self.turn_to(Some(Play::Normal));
-        let value = self.couples(small).grundy(position)?;
-        Ok(self.unless_given_up(value))
+        self.by_couples(small, |search| search.grundy(position))
     }
 
-    fn couples(&mut self, small: &Arc<Evaluator<G, Grundy>>) -> &mut Search<Couples<G>> {
-        let splits = self.splits();
-        let new = || {
-            Search::new(
-                Couples::new(self.game, small.clone(), splits, &self.budget),
-                self.steps,
-                &self.budget,
-            )
-        };
-        self.searches.couples.get_or_insert_with(new)
+    /// This search also gives up where values are large, which is no reason for the others to.
+    fn by_couples<T>(
+        &mut self,
+        small: &Arc<Evaluator<G, Grundy>>,
+        ask: impl FnOnce(&mut Search<Couples<G>>) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        if !self.suits_couples {
+            return Ok(None);
+        }
+        let problem = |splits| Couples::new(self.game, small.clone(), splits, &self.budget);
+        let new =
+            || Search::new(problem(self.splits[Play::Normal as usize]), self.steps, &self.budget);
+        let answer = ask(self.searches.couples.get_or_insert_with(new))?;
+        if answer.is_none() {
+            (self.suits_couples, self.searches.couples) = (false, None);
+        }
+        Ok(answer)
     }
 
     /// Drops the other searches if memory is short.
@@ -154,12 +158,5 @@ impl<G: Game + Copy + Send> Pruning<G> {
         if std::mem::replace(&mut self.last, split) != split && self.budget.is_crowded() {
             self.searches = Searches::NONE;
         }
-    }
-
-    fn unless_given_up<T>(&mut self, answer: Option<T>) -> Option<T> {
-        if answer.is_none() {
-            (self.steps, self.searches) = (0, Searches::NONE);
-        }
-        answer
     }
 }

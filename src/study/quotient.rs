@@ -60,6 +60,8 @@ pub fn quotient(game: &Loaded, up_to: Option<u64>, budget: &Budget) -> Result<Qu
     })?;
     let reached = heaps.theory.quotient(up_to, budget)?;
     let (monoid, elements) = (&reached.partial.monoid, &reached.partial.elements);
+    // For the word of each heap.
+    budget.claim(elements.len() * 2 * size_of::<String>())?;
     let presentation = Presentation::of(&reached.partial);
     let p_portion: Vec<String> = presentation
         .elements()

@@ -75,7 +75,6 @@ impl Reach {
 /// Looks for a proof of the least period as the values of heaps come in.
 ///
 /// A heap's value must follow from the set of its options' values, and theirs from their heaps'.
-#[derive(Clone)]
 pub(crate) struct Prover {
     reach: Option<Reach>,
     /// The number of values at which it is worth trying again.
@@ -102,8 +101,8 @@ impl Prover {
     pub(crate) fn get<'a, T>(&self, values: &'a [T], heap: u64) -> Option<&'a T> {
         let get = |heap| values.get(usize::try_from(heap).ok()?);
         get(heap).or_else(|| {
-            let (period, from) = self.period.map(|it| (it.period, it.preperiod.max(1)))?;
-            get(from + heap.checked_sub(from)? % period)
+            let Period { period, preperiod, .. } = self.period?;
+            get(preperiod + (heap - preperiod) % period)
         })
     }
 

@@ -78,16 +78,16 @@ fn bad_input_has_status_2() {
 
 #[test]
 fn a_run_that_is_cut_short_prints_no_result() {
-    assert_fails(&run("solve kayles --set n=500 --timeout 0.1 --json"), 3, "time limit");
+    assert_fails(&run("solve dawson --set n=500 --timeout 0.1 --json"), 3, "time limit");
     assert_fails(&run("solve dodgem --set n=7 --memory 60M"), 3, "memory limit");
-    assert_fails(&run("value subtraction --set n=1000000000 --memory 100M"), 3, "memory limit");
+    assert_fails(&run("value lasker --set n=1000000000 --memory 100M"), 3, "memory limit");
     assert_fails(&run("value wythoff --set a=30000000 --memory 64M"), 3, "memory");
-    assert_fails(&run("value kayles --set n=1000000001"), 3, "past the limit");
+    assert_fails(&run("value lasker --set n=1000000001"), 3, "past the limit");
 }
 
 #[test]
 fn the_normal_result_is_shown_though_misere_play_is_cut_short() {
-    let output = run("solve kayles --set n=500 --timeout 1");
+    let output = run("solve dawson --set n=500 --timeout 1");
     let printed = String::from_utf8(output.stdout).unwrap();
     assert_eq!(output.status.code(), Some(3));
     assert!(printed.contains("normal play   win") && !printed.contains("misère"), "{printed}");

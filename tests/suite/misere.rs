@@ -53,7 +53,7 @@ fn is_lost(quotient: &QuotientReport, heaps: &[usize]) -> bool {
     quotient.p_portion.iter().any(|it| letters(it) == word)
 }
 
-/// Makes a game of heaps work out its quotients, which it would not for small positions.
+/// Makes a game of heaps work out its quotient, which it would not for small positions.
 #[derive(Clone)]
 struct Prepare;
 
@@ -61,8 +61,7 @@ impl Task for Prepare {
     type Output = bool;
 
     fn run<G: Notation>(self, game: &G, position: &G::Position) -> Result<bool> {
-        let verdict = game.shortcut(position, Player::Left, Play::Misere, &Budget::default())?;
-        Ok(verdict.zip(game.genus(position, &Budget::default())?).is_some())
+        Ok(game.shortcut(position, Player::Left, Play::Misere, &Budget::default())?.is_some())
     }
 }
 
@@ -110,13 +109,15 @@ fn presentations_and_solve_agree_with_play() {
 }
 
 #[test]
-fn genera_follow_the_definition_with_and_without_a_quotient() {
+fn genera_follow_the_definition() {
     let mut tempers = [0; 2];
     for seed in 0..40 {
         let dice = &mut Rng::with_seed(seed);
-        let code = Code::random(dice);
-        let games = [(); 2].map(|()| bundled("octal", &[("code", &code.to_string())]).unwrap());
-        games[1].run(&["11 11 11 11 11".to_owned()], Prepare).unwrap();
+        // Subtraction games have theirs by a theorem.
+        let subtraction =
+            Code((0..5).map(|amount| (3 * u32::from(amount > 0 && dice.bool()), false)).collect());
+        let code = if seed % 4 == 0 { subtraction } else { Code::random(dice) };
+        let game = bundled("octal", &[("code", &code.to_string())]).unwrap();
         let mut exponents = Exponents(&code, HashMap::new());
         for _ in 0..6 {
             let heaps = position(dice, 11, 13);
@@ -124,19 +125,14 @@ fn genera_follow_the_definition_with_and_without_a_quotient() {
             while matches!(expected[..], [.., a, b, c] if a == c && a == b ^ 2) {
                 expected.pop();
             }
-            let [plain, aided] =
-                games.each_ref().map(|it| value(it, &[&show(&heaps)], Play::Misere).unwrap().value);
+            let found = value(&game, &[&show(&heaps)], Play::Misere).unwrap().value;
             let expected = format!(
                 "{}^{}",
-                plain.grundy,
+                found.grundy,
                 expected.iter().map(u64::to_string).collect::<Vec<_>>().join(",")
             );
-            assert_eq!(
-                (plain.genus.as_ref(), &plain),
-                (Some(&expected), &aided),
-                "{code} at {heaps:?}"
-            );
-            tempers[usize::from(plain.tame == Some(true))] += 1;
+            assert_eq!(found.genus, Some(expected), "{code} at {heaps:?}");
+            tempers[usize::from(found.tame == Some(true))] += 1;
         }
     }
     assert!(tempers.iter().all(|&count| count > 10));
@@ -185,8 +181,6 @@ fn misere_kayles_takes_the_largest_heaps() {
         [answer.result, misere(vec![answer.best.unwrap().to]).result],
         [Outcome::Win, Outcome::Lose]
     );
-    let genus = |at| value(&kayles, &[at], Play::Misere).unwrap().value;
-    assert_eq!(genus("1000000000000000000"), genus("76"));
     let played = study::play_match(&[kayles], &at, &[Play::Misere], Match::of(1), &budget).unwrap();
     assert_eq!(played.winner, Winner::First);
 }

@@ -2,7 +2,6 @@
 
 mod code;
 mod game;
-mod genera;
 mod misere;
 mod position;
 mod sequence;

@@ -7,12 +7,12 @@ use crate::base::{Budget, Error, ErrorKind, Pace, Result, grouped};
 use crate::theory::Prover;
 
 /// The largest heap whose value is worked out from all smaller ones.
-const LARGEST_SIEVED: u64 = 1_000_000_000;
+pub(super) const LARGEST_SIEVED: u64 = 1_000_000_000;
 
-/// A search for a period that was given no bound goes on to the next power of two while it has fewer
-/// heaps and less work than these. The work is a few seconds'.
+/// A search for a period that was given no bound doubles it up to this many heaps, and while the work
+/// looks to stay within a few seconds'.
 const MOST_SEARCHED: u64 = 1 << 25;
-const MOST_WORK: u64 = 1 << 32;
+const MOST_WORK: u64 = 1 << 34;
 
 /// The heap, unless it is too large for that.
 pub(super) fn sievable(heap: u64) -> Result<u32> {
@@ -61,17 +61,17 @@ impl Sequence {
 
     /// Looks for a period with a fixed amount of work, and no further than `largest`.
     pub(super) fn search(&mut self, code: &Code, largest: u64, budget: &Budget) -> Result<()> {
-        let mut last = largest.min(FIRST_HEAP as u64);
+        let (mut last, mut before) = (largest.min(FIRST_HEAP as u64), u64::MAX);
         loop {
             self.cover(code, last, budget)?;
             let work = self.sieve.work * 2 + self.sparse.as_ref().map_or(0, |it| it.work);
             if self.prover.period.is_some()
                 || last >= largest.min(MOST_SEARCHED)
-                || work >= MOST_WORK
+                || work.saturating_mul(work / before + 1) >= MOST_WORK
             {
                 return Ok(());
             }
-            last = largest.min(2 * last);
+            (last, before) = (largest.min(2 * last), work.max(1));
         }
     }
 

@@ -1,7 +1,7 @@
 //! Questions about all the heaps of a rule at once.
 
 use super::misere::{MOST_STEPS, Misere};
-use super::sequence::Sequence;
+use super::sequence::{LARGEST_SIEVED, Sequence};
 use super::theory::HeapTheory;
 use crate::base::{Budget, Error, ErrorKind, Result};
 use crate::theory::{Partial, Period, Theorem};
@@ -31,6 +31,10 @@ impl HeapTheory {
         }
         let mut sequence = Sequence::new(&self.code, self.prover());
         match up_to {
+            // A proof may come before the limit does.
+            Some(last) if sequence.prover.theorem().is_some() => {
+                sequence.cover(&self.code, last.min(LARGEST_SIEVED), budget)?;
+            }
             Some(last) => sequence.cover(&self.code, last, budget)?,
             None => sequence.search(&self.code, self.largest, budget)?,
         }
@@ -42,7 +46,7 @@ impl HeapTheory {
     /// The quotient until it is complete, up to `up_to` or else for a fixed amount of work.
     pub(crate) fn quotient(&self, up_to: Option<u64>, budget: &Budget) -> Result<Reached> {
         self.refuse_passing()?;
-        let mut misere = Misere::new(self.prover(), 0, budget);
+        let mut misere = Misere::new(self.prover(), budget);
         let allowance = if up_to.is_some() { u64::MAX } else { MOST_STEPS };
         let limit = match misere.cover(&self.code, up_to.unwrap_or(self.largest), allowance, budget)
         {

@@ -3,7 +3,6 @@
 use std::sync::{OnceLock, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use super::code::Code;
-use super::genera::Genera;
 use super::misere::{self, Misere};
 use super::position::LARGEST_HEAP;
 use super::sequence::Sequence;
@@ -11,9 +10,6 @@ use super::subtraction::Tally;
 use crate::base::{Budget, Pace, Result};
 use crate::game::{Genus, Play};
 use crate::theory::{Period, Prover};
-
-/// A code with Grundy values above this has too many Nim heaps for a quotient to give its genera.
-const LARGEST_IN_GENERA: u32 = 63;
 
 type Left = smallvec::SmallVec<[u64; 3]>;
 
@@ -29,7 +25,6 @@ pub(crate) struct HeapTheory {
     is_subtraction: bool,
     sequence: RwLock<Sequence>,
     misere: OnceLock<RwLock<Misere>>,
-    genera: OnceLock<RwLock<Genera>>,
 }
 
 fn read<T>(lock: &RwLock<T>) -> RwLockReadGuard<'_, T> {
@@ -52,7 +47,6 @@ impl HeapTheory {
             is_subtraction: code.is_subtraction(),
             sequence: Sequence::new(&code, prover(&code, largest)).into(),
             misere: OnceLock::new(),
-            genera: OnceLock::new(),
             code,
             largest,
         }
@@ -63,18 +57,7 @@ impl HeapTheory {
     }
 
     pub(super) fn genus(&self, heaps: &[u64], budget: &Budget) -> Result<Option<Genus>> {
-        if self.is_subtraction {
-            return Ok(Some(self.tally(heaps, budget)?.genus()));
-        }
-        let (last, allowance) = (last(heaps), misere::worth(&self.code, heaps));
-        let sequence = self.sequence(last, budget)?;
-        let largest = || sequence.values.iter().copied().max().unwrap_or(0).min(LARGEST_IN_GENERA);
-        let genera =
-            self.genera.get_or_init(|| Genera::new(self.prover(), largest(), budget).into());
-        if read(genera).may_grow(last, allowance) {
-            write(genera).cover((&self.code, &sequence), last, allowance, budget)?;
-        }
-        Ok(Some(read(genera)).filter(|it| it.covers(last)).and_then(|it| it.of(heaps)))
+        self.is_subtraction.then(|| Ok(self.tally(heaps, budget)?.genus())).transpose()
     }
 
     #[inline]
@@ -109,7 +92,7 @@ impl HeapTheory {
     }
 
     fn solve_by_quotient(&self, heaps: &[u64], budget: &Budget) -> Result<Option<Answer>> {
-        let lock = self.misere.get_or_init(|| Misere::new(self.prover(), 0, budget).into());
+        let lock = self.misere.get_or_init(|| Misere::new(self.prover(), budget).into());
         let mut misere = read(lock);
         if misere.element(last(heaps)).is_none() {
             let allowance = misere::worth(&self.code, heaps);

@@ -60,7 +60,7 @@ struct Node {
 
 pub(super) struct Diagram {
     nodes: IndexSet<Node, hashbrown::DefaultHashBuilder>,
-    unions: HashMap<[Set; 2], Set>,
+    unions: HashMap<Branches, Set>,
     shifts: HashMap<(Set, Level), Set>,
     pub(super) pace: Pace,
     /// The steps taken so far, and the most that may be.
@@ -136,26 +136,33 @@ impl Diagram {
         set == Set::ALL
     }
 
-    pub(super) fn union(&mut self, one: Set, other: Set) -> Result<Set, Halt> {
-        let pair @ [one, other] = [one.min(other), one.max(other)];
-        if one == Set::NONE || one == other {
-            return Ok(other);
+    pub(super) fn union(&mut self, mut sets: Branches) -> Result<Set, Halt> {
+        sets.sort_unstable();
+        sets.dedup();
+        sets.retain(|set| *set != Set::NONE);
+        match sets[..] {
+            [] => return Ok(Set::NONE),
+            [only] | [only @ Set::ALL, ..] => return Ok(only),
+            _ => {}
         }
-        if one == Set::ALL {
-            return Ok(one);
-        }
-        if let Some(&union) = self.unions.get(&pair) {
+        if let Some(&union) = self.unions.get(&sets) {
             return Ok(union);
         }
-        let level = self.get(one).level.max(self.get(other).level);
-        let [a, b] = pair.map(|set| self.lasso(set, level));
-        let common = (1..b.period).map(|times| times * a.period).find(|it| it % b.period == 0);
-        let lasso =
-            Lasso { index: a.index.max(b.index), period: common.unwrap_or(a.period * b.period) };
+        self.spend(sets.len() / 8)?;
+        let level = sets.iter().map(|&set| self.get(set).level).max().unwrap_or(0);
+        let mut lasso = Lasso { index: 0, period: 1 };
+        for Lasso { index, period } in sets.iter().map(|&set| self.lasso(set, level)) {
+            let common = (1..period).map(|times| times * lasso.period).find(|it| it % period == 0);
+            lasso = Lasso {
+                index: index.max(lasso.index),
+                period: common.unwrap_or(period * lasso.period),
+            };
+            Self::allow(lasso.index + lasso.period)?;
+        }
         let union = self.build(level, lasso, |diagram, count| {
-            diagram.union(diagram.branch(one, level, count), diagram.branch(other, level, count))
+            diagram.union(sets.iter().map(|&set| diagram.branch(set, level, count)).collect())
         })?;
-        self.unions.insert(pair, union);
+        self.unions.insert(sets, union);
         Ok(union)
     }
 
@@ -185,7 +192,6 @@ impl Diagram {
         Lasso { index, period }: Lasso,
         branch: impl Fn(&mut Self, usize) -> Result<Set, Halt>,
     ) -> Result<Set, Halt> {
-        Self::allow(index + period)?;
         let branches =
             (0..index + period).map(|count| branch(self, count)).collect::<Result<_, _>>()?;
         self.node(level, index, branches)

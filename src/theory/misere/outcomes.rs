@@ -80,7 +80,8 @@ impl Outcomes {
         let repeats_from = loop {
             let count = branches.len();
             Diagram::allow(count)?;
-            let won = self.diagram.union(self.diagram.branch(won, level, count), by_move)?;
+            let won =
+                self.diagram.union(smallvec![self.diagram.branch(won, level, count), by_move])?;
             let lost = self.solve(level - 1, won)?;
             let mut in_phase = (index..count).rev().skip(period - 1).step_by(period);
             if let Some(earlier) = in_phase.find(|&earlier| branches[earlier] == lost) {
@@ -102,11 +103,8 @@ impl Outcomes {
         }
         diagram.spend(options.len() / 16)?;
         let shifted = |option: &Sum| option.iter().try_fold(set, |set, &it| diagram.shift(set, it));
-        let mut sets = options.iter().map(shifted).collect::<Result<Vec<_>, _>>()?;
-        // In a fixed order, more of the unions on the way are known.
-        sets.sort_unstable();
-        sets.dedup();
-        let union = sets.into_iter().try_fold(Set::NONE, |union, set| diagram.union(union, set))?;
+        let sets = options.iter().map(shifted).collect::<Result<_, _>>()?;
+        let union = diagram.union(sets)?;
         reaching.insert(set, union);
         Ok(union)
     }
