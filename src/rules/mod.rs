@@ -18,6 +18,7 @@ mod words;
 pub use board::Derived;
 pub use definition::{Definition, Kind};
 pub(crate) use fact::Fact;
+pub(crate) use heaps::LARGEST_SIEVED;
 pub use loaded::{Loaded, Task};
 pub use words::WordCount;
 pub(crate) use words::contest;

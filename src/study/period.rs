@@ -6,11 +6,14 @@ use serde::Serialize;
 
 use super::{Question, value};
 use crate::base::{Budget, Error, Result};
-use crate::rules::Definition;
+use crate::rules::{Definition, LARGEST_SIEVED};
 use crate::theory::{Period, Theorem};
 
 /// How far the amounts of a `subtract_if` are listed when no bound is given.
 const LISTED: u64 = 1 << 18;
+
+/// A range that begins later than this is past the end of a nim-sequence.
+const LATEST_FIRST: i64 = LARGEST_SIEVED.cast_signed();
 
 /// A setting, and the values that it runs over.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,30 +58,31 @@ pub fn period(
     up_to: Option<u64>,
     budget: &Budget,
 ) -> Result<PeriodReport> {
-    let bound = up_to.map(|it| it.try_into().unwrap_or(i64::MAX));
-    let range = vary.map(|it| (*it.range.start(), bound.unwrap_or(i64::MAX).min(*it.range.end())));
-    if range.is_some_and(|(first, last)| first > last) {
+    let Some(Vary { name, range }) = vary else { return of_heaps(game, 0, up_to, budget) };
+    let bound = up_to.and_then(|it| it.try_into().ok()).unwrap_or(i64::MAX);
+    let (first, last) = (*range.start(), bound.min(*range.end()));
+    if first > last {
         return Err(Error::input("the range has no values").help("raise its end, or --up-to"));
     }
-    let name = game.name().to_owned();
-    if let Some((vary, (first, last))) =
-        vary.zip(range).filter(|(it, (first, _))| *first < 0 || !game.is_the_heap(&it.name))
-    {
-        let (mut game, mut values) = (game.clone(), Vec::new());
-        for setting in first..=last {
-            game.set(&vary.name, &setting.to_string())?;
-            budget.push(
-                &mut values,
-                value(&game.load(budget)?, &Question::default(), budget)?.value.grundy,
-            )?;
-        }
-        return Ok(PeriodReport {
-            vary: Some(vary.name.clone()),
-            ..report(name, first, &values, None, budget)?
-        });
+    if (0..=LATEST_FIRST).contains(&first) && game.is_the_heap(name) {
+        return of_heaps(game, first, Some(last.cast_unsigned()), budget);
     }
-    let (first, last) =
-        range.map_or((0, up_to), |(first, last)| (first, Some(last.cast_unsigned())));
+    let (mut game, mut values) = (game.clone(), Vec::new());
+    for setting in first..=last {
+        budget.check()?;
+        game.set(name, &setting.to_string())?;
+        let row = value(&game.load(budget)?, &Question::default(), budget)?;
+        budget.push(&mut values, row.value.grundy)?;
+    }
+    Ok(PeriodReport { vary: Some(name.clone()), ..report(&game, first, &values, None, budget)? })
+}
+
+fn of_heaps(
+    game: &Definition,
+    first: i64,
+    last: Option<u64>,
+    budget: &Budget,
+) -> Result<PeriodReport> {
     let heaps = game.load(budget)?.heaps(last.unwrap_or(LISTED))?.ok_or_else(|| {
         Error::input("only a game of the kind `Heaps` has a sequence of its own")
             .help("name a setting to run over, as in --vary n=0..100")
@@ -86,12 +90,12 @@ pub fn period(
     let sequence = heaps.theory.nim_sequence(last, budget)?;
     // A proof is about all heaps, wherever the range begins.
     let first = if sequence.proof.is_some() { 0 } else { first };
-    report(name, first, &sequence.values[first.try_into().unwrap_or(0)..], sequence.proof, budget)
+    report(game, first, &sequence.values[first.try_into().unwrap_or(0)..], sequence.proof, budget)
 }
 
 /// The report on the `values` from n = `first` on.
 fn report<T: Copy + Into<u64>>(
-    game: String,
+    game: &Definition,
     first: i64,
     values: &[T],
     proof: Option<(Period, Theorem)>,
@@ -101,7 +105,7 @@ fn report<T: Copy + Into<u64>>(
     let within =
         |at: u64| found.is_some_and(|it| (it.preperiod..it.preperiod + it.period).contains(&at));
     Ok(PeriodReport {
-        game,
+        game: game.name().to_owned(),
         vary: None,
         period: found.map(|it| it.period),
         preperiod: found.map(|it| first.saturating_add_unsigned(it.preperiod)),

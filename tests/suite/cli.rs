@@ -86,6 +86,15 @@ fn a_run_that_is_cut_short_prints_no_result() {
 }
 
 #[test]
+fn a_quotient_that_ends_at_a_limit_is_printed_with_status_3() {
+    let output = run("quotient grundy --json");
+    let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!((output.status.code(), &report["complete"]), (Some(3), &false.into()));
+    assert!(report["limit"].is_string());
+    assert_fails(&run("period cram --vary cols=5..1"), 2, "NAME=A..B");
+}
+
+#[test]
 fn the_normal_result_is_shown_though_misere_play_is_cut_short() {
     let output = run("solve dawson --set n=500 --timeout 1");
     let printed = String::from_utf8(output.stdout).unwrap();

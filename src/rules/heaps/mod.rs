@@ -18,6 +18,7 @@ use code::Code;
 pub(super) use game::HeapGame;
 pub(super) use position::Heaps;
 use position::LARGEST_HEAP;
+pub(crate) use sequence::LARGEST_SIEVED;
 
 use super::Definition;
 use super::field::Given;

@@ -7,7 +7,7 @@ use crate::base::{Budget, Error, ErrorKind, Pace, Result, grouped};
 use crate::theory::Prover;
 
 /// The largest heap whose value is worked out from all smaller ones.
-pub(super) const LARGEST_SIEVED: u64 = 1_000_000_000;
+pub(crate) const LARGEST_SIEVED: u64 = 1_000_000_000;
 
 /// A search for a period that was given no bound doubles it up to this many heaps, and while the work
 /// looks to stay within a few seconds'.

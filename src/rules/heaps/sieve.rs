@@ -73,10 +73,10 @@ impl Sieve {
                 }
             }
             let rests = || amounts.iter().filter_map(|&amount| heap.checked_sub(amount));
-            let mut is_triple =
+            let mut is_option =
                 |value| rests().any(|rest| triples.has(values, rest as usize, value));
             let mex =
-                memchr::memchr_iter(0, seen).find(|&value| !is_triple(value)).unwrap_or(width);
+                memchr::memchr_iter(0, seen).find(|&value| !is_option(value)).unwrap_or(width);
             work += std::mem::take(&mut triples.work);
             (self.largest, self.length) = (self.largest.max(mex), values.len());
             values.push(u32::try_from(mex).map_err(|_| Error::out_of_memory())?);

@@ -11,6 +11,7 @@ use crate::base::{Budget, Pace, Result};
 use crate::game::{Genus, Play};
 use crate::theory::{Period, Prover};
 
+/// The heaps that a move leaves of one.
 type Left = smallvec::SmallVec<[u64; 3]>;
 
 /// Whether the mover wins, and a best move: which heap, and what it leaves of that.

@@ -40,7 +40,7 @@ pub(super) struct Sparse {
     /// cover both.
     highest: [Key; 2],
     blocks: Vec<Block>,
-    /// A measure of the work so far that does not depend on the threads.
+    /// About the cycles that one thread would have taken so far.
     pub(super) work: u64,
 }
 

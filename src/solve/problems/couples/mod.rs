@@ -20,8 +20,9 @@ use crate::solve::search::{Node, Problem, Reached, Search, Stop, WON, Worker, va
 
 pub(in crate::solve) struct Couples<G: Game> {
     game: G,
-    /// For the smallest parts.
+    /// Parts up to the size `small` are evaluated in full, and noted as they lie.
     values: Arc<Evaluator<G, Grundy>>,
+    small: u32,
     /// A part is searched again for each heap, so it gives up where they are this large on average.
     most_heap: u64,
     threads: usize,
@@ -35,9 +36,9 @@ impl<G: Game + Send> Couples<G> {
         splits: bool,
         budget: &Budget,
     ) -> Self {
-        // Without parts, little is gained.
-        let most_heap = if splits { 16 } else { 2 };
-        Self { game, values, most_heap, threads: budget.threads(), budget: budget.clone() }
+        // Without parts little is gained, and a position with few moves may be most of the game.
+        let (small, most_heap) = if splits { (6, 16) } else { (0, 2) };
+        Self { game, values, small, most_heap, threads: budget.threads(), budget: budget.clone() }
     }
 }
 

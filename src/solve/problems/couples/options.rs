@@ -10,9 +10,6 @@ use crate::solve::problems::rating::Rater;
 use crate::solve::problems::recent::Recent;
 use crate::solve::search::{Stop, Worker};
 
-/// Parts up to this size are evaluated in full, and noted as they lie.
-const SMALL: u32 = 6;
-
 /// The options that are split while the entries of an earlier one are fetched. Most nodes are won by an
 /// option that is in the cache, and those are then wasted.
 const AHEAD: usize = 2;
@@ -85,7 +82,7 @@ impl<G: Game + Send> Couples<G> {
             let size = rater.size(&self.game, &position)?;
             let evaluate =
                 || self.values.attempt((&position, Player::Left), self.threads, |_| true);
-            let value = if size <= SMALL {
+            let value = if size <= self.small {
                 recent.get_or(&position, evaluate)?
             } else {
                 self.game.grundy(&position, &self.budget)?

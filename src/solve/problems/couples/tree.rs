@@ -25,19 +25,9 @@ impl<G: Game + Send> Worker<'_, Couples<G>> {
         if let Some(wins) = self.sift_options(part, heap, options)? {
             return Ok(wins);
         }
-        let (count, depth) = (options.open.len(), depth + 1);
-        if count > 1 {
-            self.rate_options(options)?;
-            let effort = self.effort(tier(size)).unwrap_or(UNTRIED);
-            // To rate by counting moves is itself a look at one more.
-            let is_counted = self.problem().0.game.prospects(part, Play::Normal).is_none();
-            let affordable = (effort / WORTH_A_LOOK).checked_ilog(count).unwrap_or(0);
-            let moves = affordable.saturating_sub(1 + u32::from(is_counted)).min(2);
-            if moves > 0 && self.look_ahead(options, moves, depth)? {
-                return Ok(true);
-            }
-            // Ties go the same way wherever the part lies, so that more lines of play meet.
-            options.open.sort_unstable_by_key(|it| (it.cost, options.parts[it.parts.end - 1].hash));
+        let depth = depth + 1;
+        if options.open.len() > 1 && self.order_options((part, size), options, depth)? {
+            return Ok(true);
         }
         // The first is never put off: it often wins, and its siblings would be wasted work.
         let Options { parts, open, excluded } = options;
@@ -60,6 +50,29 @@ impl<G: Game + Send> Worker<'_, Couples<G>> {
                 return Ok(true);
             }
         }
+        Ok(false)
+    }
+
+    /// Sorts two or more options, and says whether that has shown a win.
+    #[inline]
+    fn order_options(
+        &mut self,
+        (part, size): (&G::Position, u32),
+        options: &mut Options<G::Position>,
+        depth: usize,
+    ) -> Result<bool, Stop> {
+        self.rate_options(options)?;
+        let effort = self.effort(tier(size)).unwrap_or(UNTRIED);
+        let affordable = (effort / WORTH_A_LOOK).checked_ilog(options.open.len()).unwrap_or(0);
+        // To rate by counting moves is itself a look at one more.
+        let is_counted =
+            affordable > 1 && self.problem().0.game.prospects(part, Play::Normal).is_none();
+        let moves = affordable.saturating_sub(1 + u32::from(is_counted)).min(2);
+        if moves > 0 && self.look_ahead(options, moves, depth)? {
+            return Ok(true);
+        }
+        // Ties go the same way wherever the part lies, so that more lines of play meet.
+        options.open.sort_unstable_by_key(|it| (it.cost, options.parts[it.parts.end - 1].hash));
         Ok(false)
     }
 
