@@ -87,7 +87,7 @@ fn benchmarks(criterion: &mut Criterion) {
     };
     let cram = open("cram", &[("rows", "4"), ("cols", "9")]).load(&budget).unwrap();
     bench("value/cram 4x9", &|| {
-        drop(black_box(study::value(&cram, &Question::default(), &budget)))
+        drop(black_box(study::value(&cram, &Question::default(), &budget)));
     });
     let octal = open("octal", &[("code", "0.16")]);
     bench("period/0.16", &|| drop(black_box(study::period(&octal, None, None, &budget))));

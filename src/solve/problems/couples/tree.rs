@@ -11,7 +11,7 @@ use crate::solve::search::{Node, Stop, WON, Worker, value_of};
 const WORTH_A_LOOK: usize = 4;
 
 /// The steps that a part is thought to take if none of its size has been finished.
-const UNTRIED: usize = 1 << 18;
+const UNTRIED: usize = 1 << 21;
 
 impl<G: Game + Send> Worker<'_, Couples<G>> {
     /// Whether the mover wins a couple.
