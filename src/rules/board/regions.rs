@@ -7,6 +7,7 @@ use super::locality::Locality;
 use super::rewriter::Rewriter;
 use super::stencil::{Alphabet, Code};
 
+/// The steps of a flood between two tests for its end. A mispredicted test costs more than a step.
 const SWEEPS: usize = 3;
 
 pub(super) struct Regions<const M: usize> {
@@ -15,7 +16,7 @@ pub(super) struct Regions<const M: usize> {
     scenery: Vec<Code>,
     /// One of each two opposite links.
     links: Vec<Shift<M>>,
-    /// The steps with which a turn may begin, if they differ.
+    /// How many players have moves of their own.
     openings: usize,
     reads_edge: bool,
 }
@@ -95,7 +96,6 @@ fn flood<const M: usize>(
         let mut region = Bits::only(seed);
         loop {
             let mut before = region;
-            // A wrong guess of the processor's costs more than a sweep.
             for _ in 0..SWEEPS {
                 before = region;
                 for link in links {
