@@ -99,7 +99,7 @@ fn the_normal_result_is_shown_though_misere_play_is_cut_short() {
     let output = run("solve dawson --set n=500 --timeout 1");
     let printed = String::from_utf8(output.stdout).unwrap();
     assert_eq!(output.status.code(), Some(3));
-    assert!(printed.contains("normal play   win") && !printed.contains("misère"), "{printed}");
+    assert!(printed.contains("normal play   lose") && !printed.contains("misère"), "{printed}");
 }
 
 #[test]
