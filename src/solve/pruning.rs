@@ -143,9 +143,9 @@ impl<G: Game + Copy + Send> Pruning<G> {
         if !self.suits_couples {
             return Ok(None);
         }
-        let problem = |splits| Couples::new(self.game, small.clone(), splits, &self.budget);
+        let (game, splits, budget) = (self.game, self.splits(), &self.budget);
         let new =
-            || Search::new(problem(self.splits[Play::Normal as usize]), self.steps, &self.budget);
+            || Search::new(Couples::new(game, small.clone(), splits, budget), self.steps, budget);
         let answer = ask(self.searches.couples.get_or_insert_with(new))?;
         if answer.is_none() {
             (self.suits_couples, self.searches.couples) = (false, None);

@@ -6,7 +6,7 @@ use bouton::{Budget, Outcome, Play, study};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use crate::naive::Recursion;
+use crate::naive::{Code, Recursion};
 use crate::support::{assert_says, bundled, load, seeded, solve, value};
 
 /// A digit's bits, and whether it demands unequal heaps.
@@ -22,29 +22,11 @@ pub(crate) fn show(heaps: &[usize]) -> String {
     if sizes.is_empty() { "0".to_owned() } else { sizes.join(" ") }
 }
 
-fn options(heaps: &[usize], digit: impl Fn(usize) -> Digit) -> Vec<Vec<usize>> {
-    let mut options = Vec::new();
-    for (at, &heap) in heaps.iter().enumerate() {
-        let triples = (0..=heap)
-            .flat_map(|a| (a..=heap).flat_map(move |b| (b..=heap).map(move |c| [a, b, c])));
-        for triple in triples.filter(|it| it.iter().sum::<usize>() <= heap) {
-            let left: Vec<usize> = triple.into_iter().filter(|&size| size > 0).collect();
-            let (bits, unequal) = digit(heap - left.iter().sum::<usize>());
-            if bits >> left.len() & 1 == 1 && !(unequal && left.windows(2).any(|it| it[0] == it[1]))
-            {
-                let mut option = [&heaps[..at], &heaps[at + 1..], &left].concat();
-                option.sort_unstable();
-                options.push(option);
-            }
-        }
-    }
-    options
-}
-
 fn confirm(rule: &str, mut heaps: Vec<usize>, digit: impl Fn(usize) -> Digit) {
     heaps.sort_unstable();
     let game = load(&format!("Heaps({rule}, start: {heaps:?})")).unwrap();
-    let options = |heaps: &Vec<usize>| options(heaps, &digit);
+    let code = Code((0..=heaps.last().copied().unwrap_or(0)).map(digit).collect());
+    let options = |heaps: &Vec<usize>| code.options(heaps);
     let mut naive = Recursion { options: &options, stuck_wins: &|_| false, memo: HashMap::new() };
     naive.confirm(&heaps, &solve(&game, &[]).unwrap(), |it| show(it));
     let (wins, grundy) = naive.solve(&heaps);

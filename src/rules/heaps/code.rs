@@ -68,7 +68,7 @@ impl Digit {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub(super) struct Code {
     /// The amounts before the tail that allow anything, in ascending order.
     head: Vec<(u64, Digit)>,

@@ -92,15 +92,25 @@ impl<'a, P: Problem> Worker<'a, P> {
         let (memory, claimed, counts, is_tight) = Default::default();
         let mut worker = Self { shared, kit, memory, claims, goes_on, claimed, counts, is_tight };
         worker.pause()?;
-        let hash = hash(&root.key);
-        let bound =
-            worker.recall(root, hash, beta).map_or_else(|| worker.search(root, hash, beta, 0), Ok);
+        let bound = worker.bound(root, hash(&root.key), beta, 0);
         worker.report();
         bound
     }
 
-    /// The same for a node at `depth` that the cache cannot judge.
-    pub(in crate::solve) fn search(
+    /// The same for a node at `depth`.
+    #[inline]
+    pub(in crate::solve) fn bound(
+        &mut self,
+        node: &Node<P>,
+        hash: u64,
+        beta: i64,
+        depth: usize,
+    ) -> Result<i64, Stop> {
+        self.recall(node, hash, beta).map_or_else(|| self.search(node, hash, beta, depth), Ok)
+    }
+
+    /// The same for a node that the cache cannot judge.
+    pub(super) fn search(
         &mut self,
         node: &Node<P>,
         hash: u64,
@@ -221,7 +231,7 @@ impl<'a, P: Problem> Worker<'a, P> {
     }
 
     #[inline]
-    pub(in crate::solve) fn recall(&self, node: &Node<P>, hash: u64, beta: i64) -> Option<i64> {
+    pub(super) fn recall(&self, node: &Node<P>, hash: u64, beta: i64) -> Option<i64> {
         let [least, most] = P::recall(node, &self.entry(&node.key, hash)?);
         if least >= beta { Some(least) } else { (most < beta).then_some(most) }
     }

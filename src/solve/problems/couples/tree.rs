@@ -149,9 +149,6 @@ impl<G: Game + Send> Worker<'_, Couples<G>> {
 
     #[inline]
     fn wins(&mut self, part: &Part<G::Position>, heap: u64, depth: usize) -> Result<bool, Stop> {
-        let (node, hash) = (couple(part, heap), part.hash);
-        let bound =
-            self.recall(&node, hash, WON).map_or_else(|| self.search(&node, hash, WON, depth), Ok);
-        Ok(bound? >= WON)
+        Ok(self.bound(&couple(part, heap), part.hash, WON, depth)? >= WON)
     }
 }
