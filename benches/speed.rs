@@ -89,6 +89,18 @@ fn benchmarks(criterion: &mut Criterion) {
     bench("value/cram 4x9", &|| {
         drop(black_box(study::value(&cram, &Question::default(), &budget)));
     });
+    let amazons = open("amazons", &[]).load(&budget).unwrap();
+    let board = Question { at: vec!["X...|....|...O".to_owned()], ..Question::default() };
+    bench("value/amazons 3x4", &|| drop(black_box(study::value(&amazons, &board, &budget))));
+    let domineering = open("domineering", &[("rows", "5"), ("cols", "6")]).load(&budget).unwrap();
+    bench("value/domineering 5x6", &|| {
+        drop(black_box(study::value(&domineering, &Question::default(), &budget)));
+    });
+    let switches =
+        Source::new("bench", (1..=10).fold(String::new(), |sum, it| format!("{sum}+-{}", it * it)));
+    bench("calc/10 switches", &|| {
+        drop(black_box(study::Session::default().evaluate(&switches, &budget)))
+    });
     let octal = open("octal", &[("code", "0.16")]);
     bench("period/0.16", &|| drop(black_box(study::period(&octal, None, None, &budget))));
     let dawson = open("octal", &[("code", "0.07")]).load(&budget).unwrap();

@@ -1,10 +1,11 @@
 //! Exact answers for two-player combinatorial games: who can force a win, who can force a loss,
-//! who takes a match of many rounds, and the theory of impartial games.
+//! who takes a match of many rounds, and the theory of their values.
 //!
 //! | You have | Start with |
 //! |---|---|
 //! | rules in Rust | [`Game`], then [`Solver`] and [`Match`] |
 //! | a RON file or a bundled game | [`Definition`], then [`study`] |
+//! | values to calculate with | [`ShortGame`] and [`Calculator`] |
 //! | something else to compute over a game | [`Fold`] and [`Evaluator`] |
 //! | a game to test | [`conformance`] |
 //!
@@ -32,7 +33,8 @@
 //!
 //! Large games are solved on all cores, within the [`Limits`] of a [`Budget`].
 //!
-//! The default feature `cli` builds the `bouton` command. A library user can switch it off.
+//! The default feature `cli` builds the `bouton` command. A library user can switch it off, and keep
+//! `png` to draw a [`Figure`] in pixels.
 
 mod base;
 pub mod conformance;
@@ -52,7 +54,11 @@ pub use game::{
     Verdict,
 };
 pub use petgraph;
+pub use report::Figure;
 pub use rules::{Definition, Derived, Kind, Loaded, Task, WordCount};
 pub use solve::matches::{Aim, Decide, Match, MatchResult, Next, Plan, Round, Stage, Step, Winner};
 pub use solve::{Codec, Evaluator, Fold, Node, Solver, folds, position_graph};
-pub use theory::{Control, Goal, Mex, Nimber, Period, Powers, Theorem};
+pub use theory::{
+    Calculator, Class, Control, Corner, Dyadic, Goal, Mex, Nimber, Period, Powers, ShortGame,
+    Spelling, Term, Theorem, Thermograph,
+};

@@ -109,6 +109,12 @@ impl Error {
         self
     }
 
+    /// Drops the place, for text that was cut out of a larger one.
+    pub(crate) fn unplaced(mut self) -> Self {
+        Arc::make_mut(&mut self.0).place = None;
+        self
+    }
+
     /// Why there is no answer.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind

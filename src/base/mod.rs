@@ -5,6 +5,7 @@ mod error;
 mod hashing;
 mod memory;
 mod pace;
+mod recursion;
 mod source;
 mod wording;
 
@@ -12,6 +13,7 @@ pub use budget::{Budget, Limits, Progress};
 pub use error::{Error, ErrorKind, Place, Result};
 pub(crate) use hashing::hash;
 pub(crate) use pace::Pace;
+pub(crate) use recursion::{Again, deeper, memoized};
 pub use source::Source;
 pub(crate) use source::composed;
 pub(crate) use wording::{count, grouped, list, nearest, quoted, size};

@@ -10,7 +10,7 @@ use super::Spinner;
 /// How long a run may take to notice that it must stop. One that waits for input never would.
 const GRACE: Duration = Duration::from_millis(250);
 
-#[derive(clap::Args)]
+#[derive(Clone, Copy, clap::Args)]
 #[command(next_help_heading = "Limits")]
 #[group(skip)]
 pub(super) struct Arguments {
@@ -26,12 +26,15 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    /// The run's budget, which tells `spinner` of its progress and is interrupted by Ctrl-C.
+    /// A budget that begins now, and tells `spinner` of its progress.
+    pub(super) fn budget(self, spinner: &Spinner) -> Budget {
+        let (Self { threads, memory, timeout }, spinner) = (self, spinner.clone());
+        Budget::watched(Limits { threads, memory, timeout }, move |it| spinner.show(it))
+    }
+
+    /// The budget of a whole run, which Ctrl-C ends.
     pub(super) fn start(self, spinner: &Spinner) -> Budget {
-        let Self { threads, memory, timeout } = self;
-        let watcher = spinner.clone();
-        let budget =
-            Budget::watched(Limits { threads, memory, timeout }, move |it| watcher.show(it));
+        let budget = self.budget(spinner);
         let stop = {
             let (budget, spinner) = (budget.clone(), spinner.clone());
             move || {
@@ -44,7 +47,7 @@ impl Arguments {
                 }
             }
         };
-        if let Some(timeout) = timeout {
+        if let Some(timeout) = self.timeout {
             let stop = stop.clone();
             std::thread::spawn(move || {
                 std::thread::sleep(timeout);

@@ -1,5 +1,6 @@
 //! The command line: arguments in, a report from the library out.
 
+mod calc;
 mod check;
 mod game;
 mod judge;
@@ -10,10 +11,14 @@ mod new;
 mod output;
 mod period;
 mod progress;
+mod prompt;
 mod quotient;
+mod showing;
 mod solve;
 mod value;
 
+use std::fmt::Display;
+use std::io::Write;
 use std::process::ExitCode;
 
 use bouton::{Budget, ErrorKind, Result};
@@ -50,8 +55,10 @@ enum Command {
     Match(matches::Arguments),
     /// Codeforces 455B: reads `n k` and n words from standard input, prints First or Second
     Judge,
-    /// The Grundy value of a position, or its misère genus
+    /// The value of a position: a nimber and genus, or a canonical form and thermograph
     Value(value::Arguments),
+    /// Calculates with the values of games, in the notation of CGSuite
+    Calc(calc::Arguments),
     /// The period of a game's Grundy values, proved where a theorem applies
     Period(period::Arguments),
     /// The misère quotient of a game of heaps
@@ -71,6 +78,7 @@ impl Command {
             Self::Match(arguments) => arguments.run(json, budget),
             Self::Judge => judge::run(json, budget),
             Self::Value(arguments) => arguments.run(json, budget),
+            Self::Calc(arguments) => arguments.run(json, budget, spinner),
             Self::Period(arguments) => arguments.run(json, budget),
             Self::Quotient(arguments) => arguments.run(json, budget),
             Self::List => list::run(json),
@@ -82,18 +90,26 @@ impl Command {
 
 pub(crate) fn main() -> ExitCode {
     let Arguments { command, json, limits } = Arguments::parse();
-    let spinner = Spinner::default();
-    let budget = limits.start(&spinner);
-    let output = command.run(json, &budget, &spinner);
-    spinner.clear();
-    ExitCode::from(output.and_then(Output::print).unwrap_or_else(|error| fail(&error)))
+    let status = match command {
+        Command::Calc(arguments) if arguments.is_interactive() => arguments.converse(json, limits),
+        command => {
+            let spinner = Spinner::default();
+            let output = command.run(json, &limits.start(&spinner), &spinner);
+            spinner.clear();
+            output.and_then(Output::print_last)
+        }
+    };
+    ExitCode::from(status.unwrap_or_else(|error| fail(&error)))
+}
+
+/// Prints words that are no answer. If standard error is closed, the status is all that can be said.
+fn say(words: &impl Display) {
+    let _ = writeln!(std::io::stderr(), "{words}");
 }
 
 /// Prints an error, and gives the exit status for it.
 fn fail(error: &bouton::Error) -> u8 {
-    use std::io::Write;
-    // If standard error is closed too, the status is all that can be said.
-    let _ = writeln!(std::io::stderr(), "{error}");
+    say(error);
     match error.kind() {
         ErrorKind::Breach => EXCEPTION_FOUND,
         ErrorKind::Limit => LIMIT_REACHED,

@@ -3,7 +3,6 @@
 use std::cell::Cell;
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind::BrokenPipe, Write};
-use std::mem::ManuallyDrop;
 
 use bouton::{Error, ErrorKind, Result};
 use serde::Serialize;
@@ -12,7 +11,8 @@ type Writer = dyn FnOnce(&mut dyn Write) -> io::Result<()>;
 
 pub(super) struct Output {
     write: Box<Writer>,
-    status: u8,
+    /// How the run ends, once this is printed.
+    status: Result<u8>,
 }
 
 impl Output {
@@ -34,24 +34,41 @@ impl Output {
             serde_json::to_writer(&mut *out, &data)?;
             writeln!(out)
         };
-        Self { write: Box::new(write), status: 0 }
+        Self::text(write)
+    }
+
+    pub(super) fn text(write: impl FnOnce(&mut dyn Write) -> io::Result<()> + 'static) -> Self {
+        Self { write: Box::new(write), status: Ok(0) }
     }
 
     pub(super) fn with_status(self, status: u8) -> Self {
-        Self { status, ..self }
+        Self { status: Ok(status), ..self }
+    }
+
+    /// An answer is worth having even if what was to go with it failed.
+    pub(super) fn along_with(self, other: Result<()>) -> Self {
+        Self { status: other.and(self.status), ..self }
+    }
+
+    /// Prints it as the last thing that the run does, and gives the exit status.
+    pub(super) fn print_last(self) -> Result<u8> {
+        // Never unlocked, so that a limit which falls after the answer cannot change the status.
+        std::mem::forget(io::stdout().lock());
+        self.print()
     }
 
     /// Prints it, and gives the exit status.
     pub(super) fn print(self) -> Result<u8> {
-        // Never unlocked, so that a limit which falls after the answer cannot change the status.
-        let mut stdout = ManuallyDrop::new(std::io::stdout().lock());
-        let mut stdout = BufWriter::new(&mut *stdout);
-        match (self.write)(&mut stdout).and_then(|()| stdout.flush()) {
+        let mut stdout = BufWriter::new(io::stdout().lock());
+        let written = (self.write)(&mut stdout).and_then(|()| stdout.flush());
+        // Otherwise it would print the beginning of an answer that failed.
+        drop(stdout.into_parts());
+        match written {
             // A reader such as `head` has all that it wants.
             Err(error) if error.kind() != BrokenPipe => {
                 Err(Error::new(ErrorKind::Limit, format!("cannot write the answer: {error}")))
             }
-            _ => Ok(self.status),
+            _ => self.status,
         }
     }
 }

@@ -28,7 +28,7 @@ impl Spinner {
     }
 
     /// Takes the line away while `print` runs.
-    pub(super) fn suspend(&self, print: impl FnOnce()) {
+    pub(super) fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
         match self.0.get() {
             Some(Some(bar)) => bar.suspend(print),
             _ => print(),

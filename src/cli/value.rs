@@ -7,6 +7,7 @@ use bouton::{Budget, Play, Result};
 
 use super::Output;
 use super::game::Setup;
+use super::showing::Showing;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -14,12 +15,14 @@ pub(super) struct Arguments {
     game: PathBuf,
     #[command(flatten)]
     setup: Setup,
-    /// With `misere`, gives the genus too
+    /// With `misere`, gives the genus of an impartial game too
     #[arg(long, default_value = "normal", ignore_case = true)]
     play: Play,
     /// Gives the value of every option
     #[arg(long)]
     moves: bool,
+    #[command(flatten)]
+    showing: Showing,
 }
 
 impl Arguments {
@@ -31,6 +34,8 @@ impl Arguments {
             play: Some(self.play),
             moves: self.moves,
         };
-        Ok(Output::of(study::value(&game, &question, budget)?, json))
+        let report = study::value(&game, &question, budget)?;
+        let drawn = self.showing.plot(Some(report.value.game()), Some(&report.subject), budget);
+        Ok(self.showing.output(report, json).along_with(drawn))
     }
 }

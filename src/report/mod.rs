@@ -1,10 +1,15 @@
-//! The reports of [`study`](crate::study) as text for a person. Each file gives one its `Display`.
+//! The reports of [`study`](crate::study) for a person: each one's `Display`, and figures.
 
+mod calc;
 mod check;
+mod figure;
 mod layout;
 mod list;
 mod matches;
+mod partizan;
 mod period;
 mod quotient;
 mod solve;
 mod value;
+
+pub use figure::Figure;

@@ -4,18 +4,58 @@ use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter};
 
 use super::layout::{heading, inert, table};
-use crate::study::{ImpartialValue, OptionReport, ValueReport};
+use super::partizan::{LONGEST_CELL, measures, spelled};
+use crate::study::{ImpartialValue, OptionReport, PartizanValue, ValueReport, Worth};
 
+/// A long value is summarised, unless the format is `{:#}`.
 impl Display for ValueReport {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}\n", heading(&self.subject))?;
-        let ImpartialValue { grundy, value, genus, misere_grundy, .. } = &self.value;
+        match &self.value {
+            Worth::Impartial(value) => self.impartial(f, value),
+            Worth::Partizan(value) => self.partizan(f, value),
+        }
+    }
+}
+
+impl ValueReport {
+    fn partizan(&self, f: &mut Formatter<'_>, value: &PartizanValue) -> fmt::Result {
+        let is_whole = f.alternate();
+        writeln!(f, "Value {}\n", spelled(value.value, is_whole))?;
+        table(f, measures(value, is_whole).into_iter())?;
+        let Some(moves) = &self.moves else { return Ok(()) };
+        if moves.is_empty() {
+            return writeln!(f, "\nNeither player has a move.");
+        }
+        let rows = moves.iter().filter_map(|OptionReport { by, made, value }| {
+            let PartizanValue { value, class, thermograph, .. } = value.partizan()?;
+            Some(vec![
+                by.as_ref()?.to_string(),
+                inert(&made.name),
+                inert(&made.to),
+                class.to_string(),
+                thermograph.temperature.to_string(),
+                thermograph.mean.to_string(),
+                if is_whole {
+                    spelled(*value, true).to_string()
+                } else {
+                    format!("{value:.LONGEST_CELL$}")
+                },
+            ])
+        });
+        let header = ["by", "move", "to", "class", "temperature", "mean", "value"];
+        writeln!(f)?;
+        table(f, [header.map(String::from).to_vec()].into_iter().chain(rows))
+    }
+
+    fn impartial(&self, f: &mut Formatter<'_>, own: &ImpartialValue) -> fmt::Result {
+        let ImpartialValue { grundy, value, genus, misere_grundy, .. } = own;
         if let Some(genus) = genus {
             let verb = if *misere_grundy == Some(0) { "loses" } else { "wins" };
             writeln!(
                 f,
                 "Genus {genus}, {}: in misère play the player to move {verb}.",
-                temper(&self.value)
+                temper(own)
             )?;
         } else if *grundy == 0 {
             writeln!(f, "Grundy value 0: the player to move loses.")?;
@@ -31,9 +71,12 @@ impl Display for ValueReport {
         }
         let header = ["move", "to", if genus.is_some() { "genus" } else { "Grundy value" }];
         writeln!(f)?;
-        table(f, [header.map(String::from).to_vec()].into_iter().chain(moves.iter().map(row)))?;
+        table(
+            f,
+            [header.map(String::from).to_vec()].into_iter().chain(moves.iter().filter_map(row)),
+        )?;
         let options = |entry: fn(&ImpartialValue) -> Option<u64>| {
-            set(moves.iter().filter_map(|it| entry(&it.value)))
+            set(moves.iter().filter_map(|it| entry(it.value.impartial()?)))
         };
         writeln!(
             f,
@@ -50,12 +93,13 @@ fn temper(value: &ImpartialValue) -> &'static str {
     if value.tame == Some(true) { "tame" } else { "wild" }
 }
 
-fn row(OptionReport { made, value }: &OptionReport) -> Vec<String> {
+fn row(OptionReport { made, value, .. }: &OptionReport) -> Option<Vec<String>> {
+    let value = value.impartial()?;
     let worth = value.genus.as_ref().map_or_else(
         || vec![value.grundy.to_string()],
         |it| vec![it.clone(), temper(value).to_owned()],
     );
-    [inert(&made.name), inert(&made.to)].into_iter().chain(worth).collect()
+    Some([inert(&made.name), inert(&made.to)].into_iter().chain(worth).collect())
 }
 
 /// `{0, …, 9, 12}`.

@@ -25,7 +25,7 @@ const LARGEST_DEFINITION: usize = 64 << 20;
 /// let mut nim = Definition::open("nim", &budget)?;
 /// nim.set("heaps", "[1, 2, 4]")?;
 /// let report = study::value(&nim.load(&budget)?, &study::Question::default(), &budget)?;
-/// assert_eq!(report.value.grundy, 7);
+/// assert_eq!(report.value.grundy(), Some(7));
 /// # Ok::<(), bouton::Error>(())
 /// ```
 #[derive(Clone, Debug)]

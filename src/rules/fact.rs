@@ -3,10 +3,10 @@
 use super::Definition;
 use super::definition::Setting;
 use super::schema::Known;
-use crate::base::{Error, Result};
+use crate::base::{Budget, Error, Result};
 use crate::expr::Value;
 use crate::game::{Outcome, Player};
-use crate::theory::Nimber;
+use crate::theory::{Calculator, ShortGame};
 
 /// Something that a definition claims about its game.
 #[derive(Clone, Debug)]
@@ -24,14 +24,19 @@ pub(crate) struct Fact {
     /// The margin claimed for normal play.
     pub(crate) margin: Option<i64>,
     /// The value claimed.
-    pub(crate) value: Option<Nimber>,
+    pub(crate) value: Option<ShortGame>,
     number: usize,
 }
 
 impl Definition {
     /// The entries of `known`.
-    pub(crate) fn facts(&self) -> Result<Vec<Fact>> {
-        self.game.known.iter().enumerate().map(|(number, known)| self.fact(number, known)).collect()
+    pub(crate) fn facts(&self, budget: &Budget) -> Result<Vec<Fact>> {
+        self.game
+            .known
+            .iter()
+            .enumerate()
+            .map(|(number, known)| self.fact(number, known, budget))
+            .collect()
     }
 
     /// Points an error at the position of `fact`.
@@ -46,7 +51,7 @@ impl Definition {
         }
     }
 
-    fn fact(&self, number: usize, known: &Known) -> Result<Fact> {
+    fn fact(&self, number: usize, known: &Known, budget: &Budget) -> Result<Fact> {
         let (mut variant, mut set) = (self.clone(), Vec::new());
         for (name, (key, field)) in known.set.by_name(|key| self.written(key))? {
             variant.apply(&name, Setting::Written(field.clone())).map_err(|it| key.blame(it))?;
@@ -71,7 +76,9 @@ impl Definition {
             known.margin.as_ref().map(|it| self.written(it).value_as(&scope, Value::integer));
         let value = known.value.as_ref().map(|value| {
             let value = self.written(value);
-            value.string()?.parse().map_err(|error| value.blame(error))
+            Calculator::new(budget)
+                .read(&value.string()?)
+                .map_err(|error| value.blame(error.unplaced()))
         });
         Ok(Fact {
             variant: (!set.is_empty()).then_some(variant),

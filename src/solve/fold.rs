@@ -54,6 +54,17 @@ pub trait Fold<G: Game>: Sync {
         Ok(None)
     }
 
+    /// Another position whose value follows from this one's, with the same player to move. The memo
+    /// takes both.
+    fn twin(
+        &self,
+        game: &G,
+        position: &G::Position,
+        value: &Self::Value,
+    ) -> Result<Option<(G::Position, Self::Value)>> {
+        Ok(None)
+    }
+
     /// The value of an empty sum, if the value of a sum follows from those of its
     /// [parts](Game::parts). A fold that gives one also defines [`plus`](Self::plus).
     fn zero(&self) -> Option<Self::Value> {

@@ -1,11 +1,13 @@
 //! The engines, and the [`Solver`] that picks among them.
 
+mod appraisal;
 mod arena;
 mod descent;
 mod evaluator;
 mod fold;
 pub mod folds;
 mod forcing;
+mod gift_horses;
 pub(crate) mod matches;
 mod negamax;
 mod problems;

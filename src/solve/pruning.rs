@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::Evaluator;
 use super::folds::Grundy;
-use super::problems::{Couples, Goals, Sums};
+use super::problems::{Couples, Goals, Sums, Values};
 use super::search::{Search, WON};
 use crate::base::{Budget, Result};
 use crate::game::{Game, Moves, Play, Player};
-use crate::theory::Goal;
+use crate::theory::{Goal, Short};
 
 const SAMPLED_MOVES: usize = 16;
 
@@ -110,9 +110,10 @@ impl<G: Game + Copy + Send> Pruning<G> {
             if play == Play::Normal && game.traits().impartial {
                 return self.by_couples(grundy, |search| search.mover_wins(position));
             }
-            let new = || Search::new(Sums::new(game, play, budget), steps, budget);
+            let problem = || Sums::new(game, play, Values::new(game, false, budget), budget);
+            let new = || Search::new(problem(), steps, budget);
             let search = sums[play as usize].get_or_insert_with(new);
-            search.test(|it, scratch| it.root(scratch, position, mover), WON)?
+            search.test(|it, scratch| it.root(scratch, (position, Short::ZERO), mover), WON)?
         } else {
             let search =
                 whole.get_or_insert_with(|| Search::new(Goals::new(game, budget), steps, budget));

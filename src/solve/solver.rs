@@ -3,13 +3,14 @@
 use indexmap::IndexSet;
 
 use super::Evaluator;
+use super::appraisal::Appraisal;
 use super::folds::{Genera, Grundy};
 use super::forcing::Forcing;
 use super::matches::Round;
 use super::scoring::{Scorer, Scoring};
 use crate::base::{Budget, Error, Result};
 use crate::game::{Game, Genus, Move, Outcome, Play, Player, Verdict};
-use crate::theory::{Goal, Powers};
+use crate::theory::{Goal, Nimber, Powers, ShortGame};
 
 /// Answers questions about one game, and remembers its work from one to the next.
 ///
@@ -21,6 +22,7 @@ pub struct Solver<'g, G: Game> {
     forcing: Forcing<&'g G, true>,
     scoring: Option<Box<dyn Scorer<G::Position> + Send + 'g>>,
     genera: Option<Evaluator<&'g G, Genera>>,
+    appraisal: Option<Box<Appraisal<&'g G>>>,
 }
 
 impl<'g, G: Game> Solver<'g, G> {
@@ -36,6 +38,7 @@ impl<'g, G: Game> Solver<'g, G> {
             budget: budget.clone(),
             forcing: Forcing::new(game, budget),
             genera: None,
+            appraisal: None,
             scoring: if G::MAY_SCORE && game.traits().scoring {
                 Some(Box::new(Scoring::new(game, budget)))
             } else {
@@ -123,6 +126,16 @@ impl<'g, G: Game> Solver<'g, G> {
         Ok(Round::new(self.powers(start, Player::Left)?, self.powers(start, Player::Right)?))
     }
 
+    /// The canonical form, in a game that promises to be plain and has no cycle.
+    pub fn value(&mut self, position: &G::Position) -> Result<ShortGame> {
+        let traits = self.game.traits();
+        if traits.impartial || !traits.plain {
+            return self.grundy(position).map(|grundy| Nimber(grundy).into());
+        }
+        let new = || Appraisal::new(self.game, position, &self.budget).into();
+        self.appraisal.get_or_insert_with(new).value(position)
+    }
+
     /// The Grundy value, in a game that promises to be impartial and plain and has no cycle.
     pub fn grundy(&mut self, position: &G::Position) -> Result<u64> {
         self.require_values()?;
@@ -145,9 +158,9 @@ impl<'g, G: Game> Solver<'g, G> {
         }
         if !traits.impartial {
             return Err(Error::input(
-                "Grundy values need an impartial game, with no move of one side only",
+                "Grundy values and genera need an impartial game, with no move of one side only",
             )
-            .help("`solve` takes any game"));
+            .help("`value` gives a partizan game's value in normal play, and `solve` takes misère play"));
         }
         Ok(())
     }

@@ -8,6 +8,9 @@ use crate::conformance::{self, Coverage};
 use crate::game::{Notation, Play};
 use crate::rules::{Definition, Derived, Fact, Kind, Loaded, Task, WordCount};
 
+/// The most characters of a value that a claim repeats.
+const LONGEST_SHOWN: usize = 200;
+
 /// The answer of [`check`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
@@ -63,7 +66,7 @@ pub fn check(definition: &Definition, budget: &Budget) -> Result<CheckReport> {
         coverage => (Some(coverage?), None),
     };
     let mut claims = Vec::new();
-    for (entry, fact) in (1..).zip(definition.facts()?) {
+    for (entry, fact) in (1..).zip(definition.facts(budget)?) {
         let variant = fact.variant.as_ref().map(|variant| variant.load(budget)).transpose()?;
         let tested = test(entry, &fact, variant.as_ref().unwrap_or(&loaded), budget);
         claims.extend(tested.map_err(|error| definition.blame_position(&fact, error))?);
@@ -82,8 +85,8 @@ pub fn check(definition: &Definition, budget: &Budget) -> Result<CheckReport> {
 
 fn test(entry: usize, fact: &Fact, game: &Loaded, budget: &Budget) -> Result<Vec<Claim>> {
     let mut claims = Vec::new();
-    let mut claim = |position: &str, about, expected: String, found: String| {
-        let (set, position, holds) = (fact.set.clone(), position.to_owned(), expected == found);
+    let mut claim = |position: &str, about, [expected, found]: [String; 2], holds| {
+        let (set, position) = (fact.set.clone(), position.to_owned());
         claims.push(Claim { entry, set, position, about, expected, found, holds });
     };
     for (play, about) in Play::BOTH.into_iter().zip(["normal", "misere"]) {
@@ -98,17 +101,29 @@ fn test(entry: usize, fact: &Fact, game: &Loaded, budget: &Budget) -> Result<Vec
         let position = &report.subject.position;
         for answer in [&report.normal, &report.misere].into_iter().flatten() {
             if let Some(outcome) = outcome {
-                claim(position, about, outcome.to_string(), answer.result.to_string());
+                claim(
+                    position,
+                    about,
+                    [outcome, answer.result].map(|it| it.to_string()),
+                    outcome == answer.result,
+                );
             }
             if let Some(margin) = margin {
                 let found = answer.margin.map_or("no score".to_owned(), |it| it.to_string());
-                claim(position, "margin", margin.to_string(), found);
+                claim(
+                    position,
+                    "margin",
+                    [margin.to_string(), found],
+                    answer.margin == Some(margin),
+                );
             }
         }
     }
     if let Some(expected) = fact.value {
         let report = value(game, &Question { at: fact.at.clone(), ..Question::default() }, budget)?;
-        claim(&report.subject.position, "value", expected.to_string(), report.value.value);
+        let found = report.value.game();
+        let [one, other] = [expected, found].map(|it| format!("{it:.LONGEST_SHOWN$}"));
+        claim(&report.subject.position, "value", [one, other], expected == found);
     }
     Ok(claims)
 }

@@ -13,15 +13,19 @@
 //! # Ok::<(), bouton::Error>(())
 //! ```
 
+mod calc;
 mod check;
 mod list;
 mod matches;
 mod period;
 mod quotient;
+mod shelf;
 mod solve;
 mod subject;
 mod value;
+mod worth;
 
+pub use calc::{CalcReport, Session};
 pub use check::{CheckReport, Claim, check};
 pub use list::{GameList, Listing, list};
 pub use matches::{MatchReport, RoundReport, Starter, judge, play_match};
@@ -29,4 +33,5 @@ pub use period::{PeriodReport, Vary, period};
 pub use quotient::{Generator, QuotientReport, quotient};
 pub use solve::{Answer, MoveReport, Question, SolveReport, solve, solve_in_stages};
 pub use subject::{NamedMove, Subject};
-pub use value::{ImpartialValue, OptionReport, ValueReport, value};
+pub use value::{OptionReport, ValueReport, value};
+pub use worth::{ImpartialValue, PartizanValue, Worth};

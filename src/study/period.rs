@@ -4,9 +4,10 @@ use std::ops::RangeInclusive;
 
 use serde::Serialize;
 
-use super::{Question, value};
 use crate::base::{Budget, Error, Result};
-use crate::rules::{Definition, LARGEST_SIEVED};
+use crate::game::Notation;
+use crate::rules::{Definition, LARGEST_SIEVED, Task};
+use crate::solve::Solver;
 use crate::theory::{Period, Theorem};
 
 /// How far the amounts of a `subtract_if` are listed when no bound is given.
@@ -71,10 +72,20 @@ pub fn period(
     for setting in first..=last {
         budget.check()?;
         game.set(name, &setting.to_string())?;
-        let row = value(&game.load(budget)?, &Question::default(), budget)?;
-        budget.push(&mut values, row.value.grundy)?;
+        budget.push(&mut values, game.load(budget)?.run(&[], GrundyValue(budget))?)?;
     }
     Ok(PeriodReport { vary: Some(name.clone()), ..report(&game, first, &values, None, budget)? })
+}
+
+#[derive(Clone)]
+struct GrundyValue<'a>(&'a Budget);
+
+impl Task for GrundyValue<'_> {
+    type Output = u64;
+
+    fn run<G: Notation>(self, game: &G, start: &G::Position) -> Result<u64> {
+        Solver::within(game, self.0).grundy(start)
+    }
 }
 
 fn of_heaps(

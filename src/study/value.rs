@@ -2,12 +2,12 @@
 
 use serde::Serialize;
 
-use super::{NamedMove, Question, Subject};
+use super::{ImpartialValue, NamedMove, PartizanValue, Question, Subject, Worth};
 use crate::base::{Budget, Result};
-use crate::game::{Notation, Play};
+use crate::game::{Notation, Play, Player};
 use crate::rules::{Loaded, Task};
 use crate::solve::Solver;
-use crate::theory::Nimber;
+use crate::theory::Calculator;
 
 /// The answer of [`value`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -18,44 +18,28 @@ pub struct ValueReport {
     pub subject: Subject,
     /// Its value.
     #[serde(flatten)]
-    pub value: ImpartialValue,
-    /// Each distinct move, if they were asked for.
+    pub value: Worth,
+    /// Each distinct move, if they were asked for. In a partizan game, Left's and then Right's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub moves: Option<Vec<OptionReport>>,
-}
-
-/// What a position of an impartial game is worth.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct ImpartialValue {
-    /// The Grundy value.
-    pub grundy: u64,
-    /// The same as a game value: `0`, `*`, `*2`, ….
-    pub value: String,
-    /// For misère play, the [genus](crate::Genus).
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub genus: Option<String>,
-    /// For misère play, the misère Grundy value: the first exponent of the genus.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub misere_grundy: Option<u64>,
-    /// For misère play, whether the position is [tame](crate::Genus::is_tame).
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub tame: Option<bool>,
 }
 
 /// A move, with the value of the position after it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct OptionReport {
+    /// Whose move it is, in a partizan game.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub by: Option<Player>,
     /// The move.
     #[serde(flatten)]
     pub made: NamedMove,
     /// The value of its option.
     #[serde(flatten)]
-    pub value: ImpartialValue,
+    pub value: Worth,
 }
 
-/// The value of a position in an impartial plain game without cycles.
+/// The value of a position in a plain game without cycles. Misère play needs an impartial one.
 pub fn value(game: &Loaded, question: &Question, budget: &Budget) -> Result<ValueReport> {
     game.run(&question.at, Evaluate { loaded: game, question, budget })
 }
@@ -72,25 +56,28 @@ impl Task for Evaluate<'_> {
 
     fn run<G: Notation>(self, game: &G, position: &G::Position) -> Result<ValueReport> {
         let Question { first, play, moves, .. } = *self.question;
-        let mut solver = Solver::within(game, self.budget);
-        let value_of = |solver: &mut Solver<'_, G>, position: &G::Position| {
-            let genus = (play == Some(Play::Misere)).then(|| solver.genus(position)).transpose()?;
-            let grundy =
-                genus.as_ref().map_or_else(|| solver.grundy(position), |it| Ok(it.grundy()))?;
-            Result::Ok(ImpartialValue {
-                grundy,
-                value: Nimber(grundy).to_string(),
-                genus: genus.as_ref().map(ToString::to_string),
-                misere_grundy: genus.as_ref().map(|it| it.exponent(0)),
-                tame: genus.map(|it| it.is_tame()),
+        let (mut solver, calculator) =
+            (Solver::within(game, self.budget), Calculator::new(self.budget));
+        let is_impartial = game.traits().impartial;
+        let worth = |solver: &mut Solver<'_, G>, position: &G::Position| {
+            Result::Ok(if play == Some(Play::Misere) {
+                let genus = solver.genus(position)?;
+                Worth::Impartial(ImpartialValue::new(genus.grundy(), Some(&genus)))
+            } else if is_impartial {
+                Worth::Impartial(ImpartialValue::new(solver.grundy(position)?, None))
+            } else {
+                Worth::Partizan(PartizanValue::new(solver.value(position)?, &calculator)?)
             })
         };
-        let (value, mut rows) = (value_of(&mut solver, position)?, Vec::new());
-        for made in if moves { solver.moves(position, first)? } else { Vec::new() } {
-            let value = value_of(&mut solver, &made.to)?;
-            let made = NamedMove::new(game, (position, first), &made);
-            self.budget.claim(made.name.len() + made.to.len())?;
-            self.budget.push(&mut rows, OptionReport { made, value })?;
+        let (value, mut rows) = (worth(&mut solver, position)?, Vec::new());
+        for mover in Player::BOTH.into_iter().filter(|&it| moves && (it == first || !is_impartial))
+        {
+            for made in solver.moves(position, mover)? {
+                let (value, by) = (worth(&mut solver, &made.to)?, (!is_impartial).then_some(mover));
+                let made = NamedMove::new(game, (position, mover), &made);
+                self.budget.claim(made.name.len() + made.to.len())?;
+                self.budget.push(&mut rows, OptionReport { by, made, value })?;
+            }
         }
         let subject = Subject::new(self.loaded, game, position);
         Ok(ValueReport { subject, value, moves: moves.then_some(rows) })

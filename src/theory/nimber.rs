@@ -1,9 +1,6 @@
 //! Nimbers and the mex rule.
 
 use std::fmt;
-use std::str::FromStr;
-
-use crate::base::{Error, Result, quoted};
 
 /// The value of a Nim heap of this size, written `0`, `*`, `*2`, `*3`, ….
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,22 +13,6 @@ impl fmt::Display for Nimber {
             1 => f.write_str("*"),
             size => write!(f, "*{size}"),
         }
-    }
-}
-
-impl FromStr for Nimber {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let size = match text.trim() {
-            "0" => Some(0),
-            "*" => Some(1),
-            other => other.strip_prefix('*').and_then(|size| size.parse().ok()),
-        };
-        size.map(Self).ok_or_else(|| {
-            Error::input(format!("{} is not a nimber", quoted(text)))
-                .help("write the Grundy values 0, 1, 2, … as `0`, `*`, `*2`, …")
-        })
     }
 }
 
@@ -90,13 +71,5 @@ mod tests {
             (0..300).rev().chain([u64::MAX]).filter(|&n| n != gap).for_each(|n| set.insert(n));
             assert_eq!(set.least_missing(), gap);
         }
-    }
-
-    #[test]
-    fn nimbers_read_back() {
-        for nimber in [0, 1, 2, u64::MAX].map(Nimber) {
-            assert_eq!(nimber.to_string().parse::<Nimber>().unwrap(), nimber);
-        }
-        assert!("3".parse::<Nimber>().is_err());
     }
 }

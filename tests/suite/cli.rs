@@ -66,6 +66,46 @@ fn judge_prints_one_word() {
 }
 
 #[test]
+fn value_and_calc_have_the_same_keys() {
+    let (value, calc) = (answer("value domineering --at '..|..'"), answer("calc -1+1+-1"));
+    for (key, expected) in
+        [("value", "{1|-1}"), ("class", "N"), ("temperature", "1"), ("mean", "0")]
+    {
+        assert_eq!([&value[key], &calc[key]], [expected; 2]);
+    }
+    assert_eq!(
+        (calc.get("atomic_weight"), &answer("calc vv*")["atomic_weight"]),
+        (None, &json!("-2"))
+    );
+    assert_eq!(answer("calc '^ <> *'"), json!({"holds": true}));
+}
+
+#[test]
+fn calc_answers_each_line_of_its_input_up_to_an_error() {
+    let mut calc = assert_cmd::Command::from_std(command(Path::new("."), "calc"));
+    let run = calc.write_stdin("\u{feff}g = {2|1}\r\n\r\nit + g\r\ng +\r\ng").assert();
+    let stderr = run.code(2).stdout("{2|1}\n3\n").get_output().stderr.clone();
+    assert!(String::from_utf8(stderr).unwrap().contains("standard input:4:4"));
+}
+
+#[test]
+fn plots_are_written_in_the_format_that_their_names_say() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |line: &str| command(folder.path(), line).output().unwrap();
+    for (line, file, start) in
+        [("value amazons", "a.svg", &b"<svg"[..]), ("calc +-1", "b.PNG", b"\x89PNG")]
+    {
+        assert!(run(&format!("{line} --plot {file}")).status.success());
+        assert!(std::fs::read(folder.path().join(file)).unwrap().starts_with(start));
+    }
+    assert_fails(&run("value amazons --plot amazons.ron"), 2, ".svg or .png");
+    assert_fails(&run("value amazons --plot nowhere/a.svg"), 2, "folder");
+    std::fs::create_dir(folder.path().join("folder.svg")).unwrap();
+    let blocked = run("calc '*' --plot folder.svg");
+    assert!(blocked.status.code() == Some(3) && blocked.stdout.starts_with(b"*\n"));
+}
+
+#[test]
 fn bad_input_has_status_2() {
     assert_fails(&run("solve nimm"), 2, "did you mean `nim`?");
     assert_fails(&run("solve missing.ron"), 2, "cannot read `missing.ron`");
@@ -82,6 +122,12 @@ fn a_run_that_is_cut_short_prints_no_result() {
     assert_fails(&run("solve dodgem --set n=7 --memory 60M"), 3, "memory limit");
     assert_fails(&run("value lasker --set n=1000000000 --memory 100M"), 3, "memory limit");
     assert_fails(&run("value wythoff --set a=30000000 --memory 64M"), 3, "memory");
+    assert_fails(
+        &run("value domineering --set rows=7 --set cols=7 --timeout 0.3"),
+        3,
+        "time limit",
+    );
+    assert_fails(&run("calc '^[100000000]' --memory 60M"), 3, "memory limit");
     assert_fails(&run("value lasker --set n=1000000001"), 3, "past the limit");
 }
 

@@ -8,7 +8,11 @@ use std::fmt::Write;
 use crate::support::{assert_says, bundled, define, load, on_threads, seeded, solve};
 
 fn grundy(game: Result<Loaded>) -> u64 {
-    study::value(&game.unwrap(), &study::Question::default(), &on_threads(3)).unwrap().value.grundy
+    study::value(&game.unwrap(), &study::Question::default(), &on_threads(3))
+        .unwrap()
+        .value
+        .grundy()
+        .unwrap()
 }
 
 fn custom(fields: &str) -> Result<Loaded> {

@@ -72,9 +72,15 @@ fn settings_replace_parameters_and_fields() {
             &Budget::default(),
         )
     };
-    assert_eq!(grundy(&[("n", "5")]).unwrap().value.grundy, 3);
-    assert_eq!(grundy(&[("subtract", "[1]"), ("code", "0.[3]")]).unwrap().value.grundy, 21);
-    assert_eq!(grundy(&[("code", "0.[3]"), ("subtract", "1, n")]).unwrap().value.grundy, 1);
+    assert_eq!(grundy(&[("n", "5")]).unwrap().value.grundy().unwrap(), 3);
+    assert_eq!(
+        grundy(&[("subtract", "[1]"), ("code", "0.[3]")]).unwrap().value.grundy().unwrap(),
+        21
+    );
+    assert_eq!(
+        grundy(&[("code", "0.[3]"), ("subtract", "1, n")]).unwrap().value.grundy().unwrap(),
+        1
+    );
     assert_says(grundy(&[("m", "5")]), &["no setting `m`", "`n`, `code`"]);
     assert_says(grundy(&[("n", "[5]")]), &["--set:1:3", "expected an integer"]);
     assert_says(bundled("nim", &[("heaps", "5")]), &["expected a list"]);

@@ -31,7 +31,11 @@ fn confirm(rule: &str, mut heaps: Vec<usize>, digit: impl Fn(usize) -> Digit) {
     naive.confirm(&heaps, &solve(&game, &[]).unwrap(), |it| show(it));
     let (wins, grundy) = naive.solve(&heaps);
     assert_eq!(
-        study::value(&game, &study::Question::default(), &Budget::default()).unwrap().value.grundy,
+        study::value(&game, &study::Question::default(), &Budget::default())
+            .unwrap()
+            .value
+            .grundy()
+            .unwrap(),
         grundy
     );
 
@@ -74,7 +78,7 @@ proptest! {
         heaps.sort_unstable();
         let report = value(&nim, &[&typed], Play::Normal)?;
         prop_assert_eq!(report.subject.position, show(&heaps));
-        prop_assert_eq!(report.value.grundy, heaps.iter().fold(0, |sum, &heap| sum ^ heap as u64));
+        prop_assert_eq!(report.value.grundy().unwrap(), heaps.iter().fold(0, |sum, &heap| sum ^ heap as u64));
     }
 }
 

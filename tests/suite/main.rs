@@ -2,6 +2,7 @@
 
 mod board;
 mod board_input;
+mod calc;
 #[cfg(feature = "cli")]
 mod cli;
 mod conformance;
@@ -19,6 +20,9 @@ mod nimbers;
 mod periods;
 mod pictures;
 mod search;
+mod short_games;
 mod solver;
 mod support;
+mod trees;
+mod values;
 mod words;

@@ -125,7 +125,12 @@ fn genera_follow_the_definition() {
             while matches!(expected[..], [.., a, b, c] if a == c && a == b ^ 2) {
                 expected.pop();
             }
-            let found = value(&game, &[&show(&heaps)], Play::Misere).unwrap().value;
+            let found = value(&game, &[&show(&heaps)], Play::Misere)
+                .unwrap()
+                .value
+                .impartial()
+                .cloned()
+                .unwrap();
             let expected = format!(
                 "{}^{}",
                 found.grundy,

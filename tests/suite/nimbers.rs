@@ -97,7 +97,7 @@ fn large_values_go_back_to_the_evaluator() {
     let mated = |a: u64, b: u64| (a ^ b) - 1;
     let welter = bundled("welter", &[("coins", "{3, 11, 22, 40}")]).unwrap();
     assert_eq!(
-        value(&welter, &[], Play::Normal).unwrap().value.grundy,
+        value(&welter, &[], Play::Normal).unwrap().value.grundy().unwrap(),
         mated(3, 11) ^ mated(22, 40)
     );
 }
@@ -117,9 +117,12 @@ fn the_value_is_the_mex_of_those_listed_with_it() {
         study::value(&bundled("cram", &[]).unwrap(), &question, &Budget::default()).unwrap();
     let options = report.moves.unwrap();
     assert_eq!(options.len(), 17);
-    assert_eq!(Mex::of(options.iter().map(|it| it.value.grundy)), report.value.grundy);
     assert_eq!(
-        Some(Mex::of(options.iter().filter_map(|it| it.value.misere_grundy))),
-        report.value.misere_grundy
+        Mex::of(options.iter().map(|it| it.value.grundy().unwrap())),
+        report.value.grundy().unwrap()
+    );
+    assert_eq!(
+        Some(Mex::of(options.iter().filter_map(|it| it.value.impartial().unwrap().misere_grundy))),
+        report.value.impartial().unwrap().misere_grundy
     );
 }

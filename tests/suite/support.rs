@@ -1,7 +1,7 @@
 //! Shorthand for the tests.
 
 use bouton::study::{self, Question, SolveReport, ValueReport};
-use bouton::{Budget, Definition, Limits, Loaded, Play, Result, Source};
+use bouton::{Budget, Definition, Limits, Loaded, Play, Result, ShortGame, Source};
 use proptest::test_runner::{Config, RngSeed};
 
 /// The same random cases on every run.
@@ -38,6 +38,11 @@ pub(crate) fn value(game: &Loaded, at: &[&str], play: Play) -> Result<ValueRepor
         &Question { at, play: Some(play), ..Question::default() },
         &Budget::default(),
     )
+}
+
+#[track_caller]
+pub(crate) fn game(text: &str) -> ShortGame {
+    text.parse().unwrap()
 }
 
 pub(crate) fn on_threads(threads: usize) -> Budget {

@@ -38,7 +38,7 @@ proptest! {
                 unseen.extend(longer(&text));
             }
         }
-        let value = study::value(&game, &study::Question::default(), &Budget::default()).ok().map(|it| it.value.grundy);
+        let value = study::value(&game, &study::Question::default(), &Budget::default()).ok().map(|it| it.value.grundy().unwrap());
         prop_assert_eq!(value, (completing != "Loses").then(|| naive.solve(&String::new()).1));
         prop_assert_eq!(game.words().unwrap().kept, words.iter().collect::<BTreeSet<_>>().len() as u64);
     }

@@ -7,6 +7,7 @@ mod walk;
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Instant;
 
 use memory::Values;
 use walk::Walk;
@@ -78,18 +79,28 @@ impl<G: Game, F: Fold<G>> Evaluator<G, F> {
 
     /// [`value`](Self::value), for an owner that lends the memo to pruned search between calls.
     pub(super) fn share_value(&self, position: &G::Position, mover: Player) -> Result<F::Value> {
+        Ok(self.share_until((position, mover), None)?.expect("only an end stops it"))
+    }
+
+    /// The value, unless the time is past `end` before it is found.
+    pub(super) fn share_until(
+        &self,
+        (position, mover): (&G::Position, Player),
+        end: Option<Instant>,
+    ) -> Result<Option<F::Value>> {
         let mut position = position.clone();
         self.game.canonicalize(&mut position);
         let mut walk = Walk::new(self, &position, mover);
-        let mut threads = None;
+        let (mut threads, is_late) = (None, || end.is_some_and(|end| Instant::now() > end));
         loop {
-            if let Some(value) = walk.slice()? {
+            let value = walk.slice()?;
+            if value.is_some() || is_late() {
                 return Ok(value);
             }
-            if walk.steps >= PROBE {
+            if walk.steps >= PROBE || end.is_some() && self.is_past_probe() {
                 let threads = *threads.get_or_insert_with(|| self.budget.threads());
                 if threads > 1 {
-                    return self.share(walk, (&position, mover), threads);
+                    return self.share(walk, (&position, mover), threads, is_late);
                 }
             }
         }
@@ -146,7 +157,8 @@ impl<G: Game, F: Fold<G>> Evaluator<G, F> {
         mut walk: Walk<'_, G, F>,
         (position, mover): (&G::Position, Player),
         threads: usize,
-    ) -> Result<F::Value> {
+        is_late: impl Fn() -> bool,
+    ) -> Result<Option<F::Value>> {
         let team = &Team::default();
         let help = |thread| {
             let mut walk = Walk::new(self, position, mover);
@@ -158,7 +170,8 @@ impl<G: Game, F: Fold<G>> Evaluator<G, F> {
         walk.claim_stack()?;
         team.run(threads, &help, || {
             loop {
-                if let Some(value) = walk.slice()? {
+                let value = walk.slice()?;
+                if value.is_some() || is_late() {
                     return Ok(value);
                 }
                 team.goes_on()?;

@@ -192,9 +192,17 @@ impl<'a, G: Game, F: Fold<G>> Walk<'a, G, F> {
         (arrival, mover): (Move<G::Position>, Player),
         value: F::Value,
     ) -> Result<Next<G::Position, F::Value>> {
-        let Evaluator { game, values, budget, .. } = self.evaluator;
+        let Evaluator { game, fold, values, budget, .. } = self.evaluator;
         let entry = values.entry(&value, F::CODEC, budget)?;
         self.writer.write((game, table), (&arrival.to, mover), entry);
+        if let Some((mut twin, value)) = fold.twin(game, &arrival.to, &value)? {
+            game.canonicalize(&mut twin);
+            self.writer.write(
+                (game, table),
+                (&twin, mover),
+                values.entry(&value, F::CODEC, budget)?,
+            );
+        }
         Ok(Next::Return(value, arrival.effect))
     }
 

@@ -16,3 +16,4 @@ pub(super) use margins::Margins;
 pub(super) use parts::Mirrored;
 pub(super) use rating::{LAST, Rater};
 pub(super) use sums::Sums;
+pub(super) use values::Values;

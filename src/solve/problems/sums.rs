@@ -50,24 +50,33 @@ pub(in crate::solve) struct Scratch<P> {
 pub(in crate::solve) struct Sums<G: Game> {
     game: G,
     play: Play,
-    values: Values<G>,
+    pub(in crate::solve) values: Values<G>,
     budget: Budget,
 }
 
 impl<G: Game + Copy> Sums<G> {
-    pub(in crate::solve) fn new(game: G, play: Play, budget: &Budget) -> Self {
-        Self { game, play, values: Values::new(game, budget), budget: budget.clone() }
+    pub(in crate::solve) fn new(game: G, play: Play, values: Values<G>, budget: &Budget) -> Self {
+        Self { game, play, values, budget: budget.clone() }
     }
 
+    /// The sum of a position and a short game.
     pub(in crate::solve) fn root(
         &self,
         scratch: &mut Scratch<G::Position>,
-        position: &G::Position,
+        (position, value): (&G::Position, Short),
         mover: Player,
     ) -> Result<Reached<Self>> {
         let mut parts = Parts::new();
-        let value = self.add(scratch, position, &mut parts, Short::default())?;
+        let value = self.add(scratch, position, &mut parts, value)?;
         self.node(parts, value, mover)
+    }
+
+    pub(in crate::solve) fn value_if_small(
+        &self,
+        Scratch { rater, account, .. }: &mut Scratch<G::Position>,
+        part: &G::Position,
+    ) -> Result<Option<Short>> {
+        self.values.of(account, part, rater.size(&self.game, part)?)
     }
 
     /// Adds the parts of `position` to `parts` or to `value`, and gives that.
@@ -84,7 +93,7 @@ impl<G: Game + Copy> Sums<G> {
                 && let Some(small) =
                     self.values.of(account, &piece, rater.size(&self.game, &piece)?)?
             {
-                value = self.values.games().calculator().add(value, small)?;
+                value = self.values.games().add(value, small)?;
             } else {
                 include(&self.game, self.play, parts, piece);
             }
@@ -108,14 +117,10 @@ impl<G: Game + Copy> Sums<G> {
                 let [starting, answering] = surplus.map(i64::from);
                 (second, gain) = (second + answering, gain.max(starting - answering));
             }
-            let mut calculator = self.values.games().calculator();
+            let mut arithmetic = self.values.games().arithmetic();
             let mut wins_with = |spare: i64, starter| {
-                let Ok(spare) =
-                    Dyadic::integer(if player == Player::Left { spare } else { -spare })
-                else {
-                    return Ok(false);
-                };
-                calculator.wins(value.plus(spare)?, starter).map(|wins| wins == (starter == player))
+                let spare = Dyadic::from(if player == Player::Left { spare } else { -spare });
+                arithmetic.wins(value + spare, starter).map(|wins| wins == (starter == player))
             };
             if wins_with(second, mover)?
                 || player == mover && wins_with(second + gain, mover.opponent())?
@@ -124,6 +129,15 @@ impl<G: Game + Copy> Sums<G> {
             }
         }
         Ok(None)
+    }
+
+    /// Two moves more than it gains in the middle of the stops, in the quarters that prospects count.
+    #[inline]
+    fn rate_option(&self, node: &Node<Self>, option: Short) -> i32 {
+        let [before, after] = [value(node), option].map(|it| self.values.games().forms.stops(it));
+        let gain = after[0] + after[1] - before[0] - before[1];
+        let gain = if node.mover == Player::Left { gain } else { -gain };
+        gain.units().and_then(|it| i16::try_from(it >> 31).ok()).map_or(0, i32::from) + 8
     }
 
     #[inline]
@@ -135,14 +149,14 @@ impl<G: Game + Copy> Sums<G> {
     ) -> Result<Reached<Self>> {
         if parts.is_empty() {
             return Ok(Reached::Value(value_of(
-                self.values.games().calculator().wins(value, mover)?,
+                self.values.games().arithmetic().wins(value, mover)?,
             )));
         }
         let mover = if self.game.traits().impartial { Player::Left } else { mover };
         let key = Terms {
             parts,
             stem: value.stem,
-            fraction: (value.number.units().cast_unsigned() & 0xFFFF) as u16,
+            fraction: (value.number.units().unwrap_or(0).cast_unsigned() & 0xFFFF) as u16,
             mover,
         };
         Ok(Reached::Node(Node { key, claim: value.number, mover }))
@@ -156,7 +170,7 @@ fn value<G: Game + Copy>(node: &Node<Sums<G>>) -> Short {
 /// A node's number as an entry holds it, if it can.
 #[inline]
 fn threshold<G: Game + Copy>(node: &Node<Sums<G>>) -> Option<i32> {
-    let coarse = node.claim.units() >> 16;
+    let coarse = node.claim.units()? >> 16;
     let favour = i32::try_from(if node.mover == Player::Left { coarse } else { -coarse });
     favour.ok().filter(|it| ![i32::MIN, i32::MAX].contains(it))
 }
@@ -234,8 +248,7 @@ impl<G: Game + Copy> Minimax for Sums<G> {
                 Choice::new(Step::Part(at, made.to), Effect::default(), change)
             }));
         }
-        for option in self.values.games().options(value(node), node.mover) {
-            let option = option?;
+        for option in self.values.games().forms.options(value(node), node.mover)? {
             let change = Digest::of(&node.key.stem).change_to(&option.stem);
             choices.push(Choice::new(Step::Value(option), Effect::default(), change));
         }
@@ -262,11 +275,7 @@ impl<G: Game + Copy> Minimax for Sums<G> {
                     rater.rate(&self.game, (option, node.mover), how)? - before.1
                 }
                 Step::Value(_) if node.key.stem == 0 => LAST,
-                // The gap between the stops, in whole moves.
-                Step::Value(_) => {
-                    let [left, right] = self.values.games().stops(value(node));
-                    ((left - right) >> 32) as i32
-                }
+                Step::Value(option) => self.rate_option(node, option),
             };
         }
         Ok(())

@@ -19,8 +19,8 @@ use crate::theory::{Short, ShortGames};
 const FIRST_SIZE: u32 = 4;
 const ADVANCE: usize = 1 << 11;
 
-pub(super) struct Values<G: Game> {
-    evaluator: Evaluator<BothSides<G>, Canonical>,
+pub(in crate::solve) struct Values<G: Game> {
+    pub(in crate::solve) evaluator: Evaluator<BothSides<G>, Canonical>,
     /// The largest size of a part that is given a value.
     largest: AtomicU32,
     ledger: Mutex<Ledger>,
@@ -58,9 +58,10 @@ impl<P: Clone + Eq + std::hash::Hash> Account<P> {
 }
 
 impl<G: Game> Values<G> {
-    pub(super) fn new(game: G, budget: &Budget) -> Self {
+    /// With `has_twins`, each value is noted for the part's negative too.
+    pub(in crate::solve) fn new(game: G, has_twins: bool, budget: &Budget) -> Self {
         Self {
-            evaluator: Evaluator::new(BothSides(game), Canonical::new(budget), budget),
+            evaluator: Evaluator::new(BothSides(game), Canonical::new(has_twins, budget), budget),
             largest: FIRST_SIZE.into(),
             ledger: Mutex::default(),
             threads: budget.threads(),
@@ -69,8 +70,8 @@ impl<G: Game> Values<G> {
     }
 
     #[inline]
-    pub(super) fn games(&self) -> &ShortGames {
-        &self.evaluator.fold().0
+    pub(in crate::solve) fn games(&self) -> &ShortGames {
+        &self.evaluator.fold().games
     }
 
     /// The value of a part, if it is small.
@@ -114,7 +115,7 @@ impl<G: Game> Values<G> {
     /// values are within their allowance.
     fn enter(&self, work: usize, steps: usize) -> bool {
         let mut ledger = self.ledger();
-        ledger.work += work + self.games().calculator().take_work();
+        ledger.work += work + self.games().arithmetic().take_work();
         ledger.steps += steps;
         ledger.period += steps;
         let is_over = ledger.work > ledger.allowance() || self.budget.is_tight();

@@ -62,20 +62,35 @@ impl<P: Problem> Search<P> {
         root: impl FnOnce(&P, &mut P::Scratch) -> Result<Reached<P>>,
         beta: i64,
     ) -> Result<Option<i64>> {
-        let (problem, scratch) = self.problem();
-        let root = root(problem, scratch)?;
-        let root = match &root {
-            Reached::Value(value) => return Ok(Some(*value)),
-            Reached::Node(root) => (root, beta),
-        };
-        let mut outcome = self.attempt(root, 1, self.steps.load(Relaxed).saturating_add(ALONE));
-        if matches!(outcome, Err(Stop::Halted)) {
-            outcome = self.attempt(root, self.shared.budget.threads(), usize::MAX);
-        }
-        match outcome {
+        match self.bound(root, beta) {
             Err(Stop::Failed(error)) => Err(error),
             outcome => Ok(outcome.ok()),
         }
+    }
+
+    /// The same, or why there is none.
+    pub(super) fn bound(
+        &mut self,
+        root: impl FnOnce(&P, &mut P::Scratch) -> Result<Reached<P>>,
+        beta: i64,
+    ) -> Result<i64, Stop> {
+        let (problem, scratch) = self.problem();
+        let root = root(problem, scratch)?;
+        let root = match &root {
+            Reached::Value(value) => return Ok(*value),
+            Reached::Node(root) => (root, beta),
+        };
+        match self.attempt(root, 1, self.steps.load(Relaxed).saturating_add(ALONE)) {
+            Err(Stop::Halted) if *self.steps.get_mut() < self.most_steps => {
+                self.attempt(root, self.shared.budget.threads(), usize::MAX)
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// Lets it take so many steps from now on.
+    pub(super) fn allow(&mut self, steps: usize) {
+        self.most_steps = self.steps.get_mut().saturating_add(steps);
     }
 
     /// Every thread searches from the root, and puts off the options that another has in hand

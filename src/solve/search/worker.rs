@@ -93,7 +93,8 @@ impl<'a, P: Problem> Worker<'a, P> {
         let mut worker = Self { shared, kit, memory, claims, goes_on, claimed, counts, is_tight };
         worker.pause()?;
         let bound = worker.bound(root, hash(&root.key), beta, 0);
-        worker.report();
+        // The last steps count too, or many short questions would never use up their allowance.
+        goes_on(worker.report())?;
         bound
     }
 

@@ -2,54 +2,79 @@
 
 use std::ops::Bound;
 
-use super::calculator::le_by_stops;
-use super::{Calculator, Form, Short};
+use super::order::le_by_stops;
+use super::{Arithmetic, Short};
 use crate::base::Result;
 use crate::game::Player::{self, Left, Right};
 use crate::theory::Dyadic;
 
-/// A game that is no number, before its reversible options are bypassed.
-struct Draft {
-    options: [Vec<Short>; 2],
-    stops: [i64; 2],
+/// Left's and Right's, in any order and with any repeats.
+#[derive(Clone, Default)]
+pub(crate) struct Options([Vec<Short>; 2]);
+
+impl Options {
+    #[inline]
+    pub(crate) fn push(&mut self, player: Player, option: Short) {
+        self.0[player as usize].push(option);
+    }
+
+    pub(super) fn sides(&mut self) -> [&mut [Short]; 2] {
+        self.0.each_mut().map(|side| &mut side[..])
+    }
 }
 
-impl Calculator<'_> {
-    /// The game with these options for Left and for Right.
-    pub(crate) fn canonical(&mut self, mut options: [Vec<Short>; 2]) -> Result<Short> {
-        for player in Player::BOTH {
-            self.drop_dominated(player, &mut options[player as usize])?;
+/// A game that is no number, before its reversible options are bypassed.
+struct Draft<'a> {
+    options: &'a Options,
+    stops: [Dyadic; 2],
+}
+
+impl Arithmetic<'_> {
+    /// The game with these options.
+    pub(crate) fn canonical(&mut self, mut options: Options) -> Result<Short> {
+        let mut bypassed = self.options();
+        let game = self.simplify(&mut options, &mut bypassed);
+        for mut used in [options, bypassed] {
+            used.0.iter_mut().for_each(Vec::clear);
+            self.known.spare.push(used);
         }
-        let (low, high) = (self.bound(Left, &options[0])?, self.bound(Right, &options[1])?);
-        if let Some(number) = Dyadic::simplest(low, high)? {
+        game
+    }
+
+    #[inline]
+    fn simplify(&mut self, options: &mut Options, bypassed: &mut Options) -> Result<Short> {
+        for player in Player::BOTH {
+            self.drop_dominated(player, &mut options.0[player as usize])?;
+        }
+        let (low, high) = (self.bound(Left, &options.0[0])?, self.bound(Right, &options.0[1])?);
+        if let Some(number) = Dyadic::simplest(low, high) {
             return Ok(Short::of(number));
         }
-        let [left_stop, right_stop] = [low, high].map(|bound| match bound {
+        let stops = [low, high].map(|bound| match bound {
             Bound::Included(stop) | Bound::Excluded(stop) => stop,
             Bound::Unbounded => unreachable!("a game in which one player is stuck is a number"),
         });
-        let draft = Draft { options, stops: [left_stop.units(), right_stop.units()] };
-        let mut form = Form { right_stop: right_stop.plus(-left_stop)?, ..Form::default() };
+        let draft = Draft { options, stops };
         for player in Player::BOTH {
-            let options = self.bypassed(player, &draft)?.into_iter();
-            form.options[player as usize] =
-                options.map(|it| it.plus(-left_stop)).collect::<Result<_>>()?;
+            self.bypass(player, &draft, &mut bypassed.0[player as usize])?;
         }
-        Ok(Short { stem: self.games.intern(form)?, number: left_stop })
+        self.forms.of_options(bypassed.sides(), stops)
     }
 
-    /// Leaves the best of a player's options, sorted.
-    fn drop_dominated(&mut self, player: Player, options: &mut Vec<Short>) -> Result<()> {
-        options.sort_unstable();
-        options.dedup();
+    /// Leaves the best of a player's options.
+    pub(crate) fn drop_dominated(
+        &mut self,
+        player: Player,
+        options: &mut Vec<Short>,
+    ) -> Result<()> {
         let mut kept = 0;
-        'options: for at in 0..options.len() {
-            let (option, mut survivors) = (options[at], 0);
+        for at in 0..options.len() {
+            let option = options[at];
+            if self.any_is_as_good(player, options[..kept].iter().copied(), option)? {
+                continue;
+            }
+            let mut survivors = 0;
             for earlier in 0..kept {
-                // The kept ones are incomparable, so none has been dropped if this is true.
-                if self.is_no_better(player, option, options[earlier])? {
-                    continue 'options;
-                }
                 if !self.is_no_better(player, options[earlier], option)? {
                     options[survivors] = options[earlier];
                     survivors += 1;
@@ -63,57 +88,61 @@ impl Calculator<'_> {
 
     /// The limit of the numbers that none of a player's options is as good as. If Left's and Right's
     /// leave any between them, the game is the simplest of those; if not, they are its stops.
+    #[inline]
     fn bound(&mut self, player: Player, options: &[Short]) -> Result<Bound<Dyadic>> {
-        let stops = options.iter().map(|&option| match player {
-            Left => option.number.plus(self.games.form(option).right_stop),
-            Right => Ok(-option.number),
-        });
-        let Some(best) = stops.reduce(|a, b| Ok(a?.max(b?))).transpose()? else {
+        let stops = options.iter().map(|&it| self.forms.stops(it)[player.opponent() as usize]);
+        let Some(stop) = (if player == Left { stops.max() } else { stops.min() }) else {
             return Ok(Bound::Unbounded);
         };
-        let stop = if player == Left { best } else { -best };
-        for &option in options {
-            if self.is_no_better(player, Short::of(stop), option)? {
-                return Ok(Bound::Excluded(stop));
-            }
-        }
-        Ok(Bound::Included(stop))
+        let is_reached = self.any_is_as_good(player, options.iter().copied(), Short::of(stop))?;
+        Ok(if is_reached { Bound::Excluded(stop) } else { Bound::Included(stop) })
     }
 
-    /// A player's options, with each reversible one replaced by those that it reverses to.
-    fn bypassed(&mut self, player: Player, draft: &Draft) -> Result<Vec<Short>> {
-        let (mut open, mut kept) = (draft.options[player as usize].clone(), Vec::new());
-        'options: while let Some(option) = open.pop() {
-            for reply in self.games.stem_options(option, player.opponent()) {
-                let reply = reply?;
+    /// Lists a player's options, with each reversible one replaced by those that it reverses to.
+    fn bypass(
+        &mut self,
+        player: Player,
+        draft: &Draft<'_>,
+        options: &mut Vec<Short>,
+    ) -> Result<()> {
+        options.extend(&draft.options.0[player as usize]);
+        let (mut at, mut has_changed) = (0, false);
+        'options: while let Some(&option) = options.get(at) {
+            for reply in self.forms.stem_options(option, player.opponent())? {
                 if self.is_no_better_than(player, reply, draft)? {
-                    for next in self.games.stem_options(reply, player) {
-                        open.push(next?);
+                    options.swap_remove(at);
+                    for next in self.forms.stem_options(reply, player)? {
+                        if !self.any_is_as_good(player, options.iter().copied(), next)? {
+                            options.push(next);
+                        }
                     }
-                    self.drop_dominated(player, &mut open)?;
+                    has_changed = true;
                     continue 'options;
                 }
             }
-            kept.push(option);
+            at += 1;
         }
-        self.drop_dominated(player, &mut kept)?;
-        Ok(kept)
+        if has_changed { self.drop_dominated(player, options) } else { Ok(()) }
     }
 
     /// Whether `game` is at most as good for `player` as `draft` is.
-    fn is_no_better_than(&mut self, player: Player, game: Short, draft: &Draft) -> Result<bool> {
-        let (own, drafted) = (self.games.stops(game), draft.stops);
+    fn is_no_better_than(
+        &mut self,
+        player: Player,
+        game: Short,
+        draft: &Draft<'_>,
+    ) -> Result<bool> {
+        let (own, drafted) = (self.forms.stops(game), draft.stops);
         let (low, high) = if player == Left { (own, drafted) } else { (drafted, own) };
         if let Some(verdict) = le_by_stops(low, high) {
             return Ok(verdict);
         }
-        for &option in &draft.options[player.opponent() as usize] {
-            if self.is_no_better(player, option, game)? {
-                return Ok(false);
-            }
+        let replies = draft.options.0[player.opponent() as usize].iter().copied();
+        if self.any_is_as_good(player.opponent(), replies, game)? {
+            return Ok(false);
         }
-        for option in self.games.stem_options(game, player) {
-            if self.deeper(|it| it.is_no_better_than(player.opponent(), option?, draft))? {
+        for option in self.forms.stem_options(game, player)? {
+            if self.deeper(|it| it.is_no_better_than(player.opponent(), option, draft))? {
                 return Ok(false);
             }
         }

@@ -1,0 +1,96 @@
+//! Writing SVG.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::Figure;
+use crate::report::layout::inert;
+
+/// From the top left corner, in pixels.
+pub(super) type Point = [f64; 2];
+
+/// Okabe and Ito's blue and vermilion, which colour-blind readers tell apart.
+pub(super) const BLUE: &str = "#0072b2";
+pub(super) const RED: &str = "#d55e00";
+pub(super) const INK: &str = "#222";
+pub(super) const GREY: &str = "#999";
+
+pub(super) const FONT_SIZE: f64 = 13.0;
+
+#[derive(Clone, Copy)]
+pub(super) enum Anchor {
+    Start,
+    Middle,
+    End,
+}
+
+#[derive(Default)]
+pub(super) struct Canvas {
+    elements: Vec<String>,
+}
+
+impl Canvas {
+    pub(super) fn line(&mut self, points: &[Point], colour: &str, width: f64) {
+        self.shape(
+            "polyline",
+            points,
+            &format!(r#"fill="none" stroke="{colour}" stroke-width="{width}""#),
+        );
+    }
+
+    pub(super) fn dotted(&mut self, points: &[Point]) {
+        self.shape(
+            "polyline",
+            points,
+            &format!(r#"fill="none" stroke="{GREY}" stroke-dasharray="1 4""#),
+        );
+    }
+
+    pub(super) fn area(&mut self, points: &[Point], colour: &str) {
+        self.shape("polygon", points, &format!(r#"fill="{colour}""#));
+    }
+
+    /// Text whose middle is at the height of `at`.
+    pub(super) fn text(
+        &mut self,
+        text: &str,
+        ([x, y], anchor): (Point, Anchor),
+        colour: &str,
+        size: f64,
+    ) {
+        let (y, anchor) = (y + 0.35 * size, ["start", "middle", "end"][anchor as usize]);
+        self.elements.push(format!(
+            r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}" fill="{colour}" font-size="{size}">{}</text>"#,
+            escaped(text)
+        ));
+    }
+
+    /// `title` is what a screen reader says.
+    pub(super) fn finish(self, [width, height]: Point, title: &str) -> Figure {
+        Figure(format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0}" height="{height:.0}" viewBox="0 0 {width:.0} {height:.0}" role="img" font-family="DejaVu Sans, Verdana, sans-serif" stroke-linejoin="round" stroke-linecap="round">
+<title>{}</title>
+<rect width="100%" height="100%" fill="white"/>
+{}
+</svg>
+"#,
+            escaped(title),
+            self.elements.join("\n")
+        ))
+    }
+
+    fn shape(&mut self, element: &str, points: &[Point], style: &str) {
+        let points: Vec<String> = points.iter().map(|[x, y]| format!("{x:.1},{y:.1}")).collect();
+        self.elements.push(format!(r#"<{element} points="{}" {style}/>"#, points.join(" ")));
+    }
+}
+
+/// About how wide text is, and no less if it is a number.
+pub(super) fn width(text: &str, size: f64) -> f64 {
+    0.64 * size * f64::from(u32::try_from(text.width()).unwrap_or(u32::MAX))
+}
+
+/// XML has no way to write a control character, U+FFFE or U+FFFF.
+fn escaped(text: &str) -> String {
+    let text = inert(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
