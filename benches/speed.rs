@@ -99,7 +99,7 @@ fn benchmarks(criterion: &mut Criterion) {
     let switches =
         Source::new("bench", (1..=10).fold(String::new(), |sum, it| format!("{sum}+-{}", it * it)));
     bench("calc/10 switches", &|| {
-        drop(black_box(study::Session::default().evaluate(&switches, &budget)))
+        drop(black_box(study::Session::default().evaluate(&switches, &budget)));
     });
     let octal = open("octal", &[("code", "0.16")]);
     bench("period/0.16", &|| drop(black_box(study::period(&octal, None, None, &budget))));

@@ -1,11 +1,14 @@
 //! The limits of a run, and the meter that holds it to them.
 
 use std::fmt;
+use std::hash::Hash;
 use std::num::NonZeroUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
+
+use hashbrown::HashMap;
 
 use super::{Error, ErrorKind, Result, memory, size};
 
@@ -155,6 +158,20 @@ impl Budget {
     pub(crate) fn push<T>(&self, items: &mut Vec<T>, item: T) -> Result<()> {
         self.reserve(items, 1)?;
         items.push(item);
+        Ok(())
+    }
+
+    /// Adds an entry to `map`, within the limit on memory.
+    pub(crate) fn insert<K: Eq + Hash, V>(
+        &self,
+        map: &mut HashMap<K, V>,
+        key: K,
+        value: V,
+    ) -> Result<()> {
+        if map.len() == map.capacity() {
+            self.claim(2 * map.allocation_size())?;
+        }
+        map.insert(key, value);
         Ok(())
     }
 

@@ -31,7 +31,7 @@ pub(crate) fn memoized<K: Copy + Eq + Hash, T: Clone>(
             return Ok(value.clone());
         }
         let value = deeper(|| function(key, &mut |key| call(key, state, function)))?;
-        state.0.insert(key, value.clone());
+        state.1.budget.insert(&mut state.0, key, value.clone())?;
         Ok(value)
     }
     call(start, &mut (HashMap::new(), Pace::new(budget)), &function)

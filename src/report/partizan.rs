@@ -2,34 +2,35 @@
 
 use std::fmt::{self, Display};
 
-use crate::base::{Budget, grouped, size};
+use crate::base::{Budget, count, grouped};
 use crate::study::PartizanValue;
 use crate::theory::{Calculator, Class, ShortGame, Spelling};
 
-/// A value of more bytes than ten lines hold is summarised.
-const LONGEST_READ: u64 = 800;
+/// A value of more characters than ten lines hold is summarised.
+const LONGEST_READ: usize = 800;
 
 /// The characters that are shown of a value in a summary, a table or a title.
 pub(super) const LONGEST_CELL: usize = 60;
 
-/// The customary spelling or, if that is long, its beginning and length.
+/// The customary spelling or, if that is long, its beginning and size.
 pub(super) fn spelled(game: ShortGame, is_whole: bool) -> impl Display {
     fmt::from_fn(move |f| {
         let calculator = Calculator::new(&Budget::default());
-        let spelling = Spelling::customary(game, &calculator).map_err(|_| fmt::Error)?;
-        match spelling.length() {
-            length if length > Spelling::LONGEST => {
-                let most = size(Spelling::LONGEST);
-                write!(f, "{spelling:.LONGEST_CELL$} (over the {most} that can be written out)")
-            }
-            length if length > LONGEST_READ && !is_whole => {
-                write!(
-                    f,
-                    "{spelling:.LONGEST_CELL$} ({} bytes; --whole shows all)",
-                    grouped(length)
-                )
-            }
-            _ => write!(f, "{spelling}"),
+        let spelling = Spelling::new(game, &calculator).map_err(|_| fmt::Error)?;
+        let (beginning, size) = (format!("{spelling:.LONGEST_READ$}"), spelling.size());
+        if !beginning.ends_with('…') {
+            f.write_str(&beginning)
+        } else if size > Spelling::LARGEST {
+            let most = grouped(Spelling::LARGEST);
+            write!(f, "{spelling:.LONGEST_CELL$} (over {most} games, too many to write out)")
+        } else if is_whole {
+            write!(f, "{spelling}")
+        } else {
+            write!(
+                f,
+                "{spelling:.LONGEST_CELL$} ({} in all; --whole shows it)",
+                count(size, "game")
+            )
         }
     })
 }

@@ -139,7 +139,11 @@ fn a_long_value_is_summarised() {
     let doubling =
         (0..40).map(|it| format!("g = {{g + {0}|g - {0}}};", 1_u64 << it)).collect::<Vec<_>>();
     let endless = calc(&format!("g = 0; {}", doubling.concat())).unwrap();
-    assert!(format!("{endless:#}").contains("over the 4 GiB"));
+    assert!(format!("{endless:#}").contains("too many to write"));
+    assert_eq!(
+        calc(&format!("g = 0; {} birthday(g)", doubling.concat())).unwrap(),
+        game("1099511627815").into()
+    );
     assert!(serde_json::to_string(&CalcReport::new(endless, &Budget::default()).unwrap()).is_err());
 }
 
@@ -173,9 +177,10 @@ fn errors_point_at_the_column() {
 
 #[test]
 fn what_would_wrap_is_refused() {
-    for text in ["^9223372036854775807 + ^", "*99999999 + {1|0}", &"9".repeat(30_000)] {
+    for text in ["^9223372036854775807 + ^", "*99999999 + {1|0}"] {
         assert_eq!(calc(text).unwrap_err().kind(), ErrorKind::Limit);
     }
+    assert_says(calc(&"9".repeat(30_000)), &["65,536 bits"]);
     let nested = ["(".repeat(100_000), "-".repeat(100_000), "1".to_owned(), ")".repeat(100_000)];
     assert_eq!(calc(&nested.concat()).unwrap(), game("1").into());
 }

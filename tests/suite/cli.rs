@@ -128,6 +128,8 @@ fn a_run_that_is_cut_short_prints_no_result() {
         "time limit",
     );
     assert_fails(&run("calc '^[100000000]' --memory 60M"), 3, "memory limit");
+    let switches: Vec<String> = (1..60).map(|it| format!("+-1/{}", 1_u64 << it)).collect();
+    assert_fails(&run(&format!("calc {} --memory 60M", switches.concat())), 3, "memory limit");
     assert_fails(&run("value lasker --set n=1000000001"), 3, "past the limit");
 }
 

@@ -117,7 +117,7 @@ fn check_reports_false_claims_and_places_bad_ones() {
     assert_says(check("(at: \"x\", normal: Win)"), &[":2:14", "`x`"]);
     assert_says(check("(set: {\"m\": 1})"), &[":2:16", "no setting `m`"]);
     assert_says(check("(at: \"1\")"), &[":2:14", "claims nothing"]);
-    assert_says(check("(value: \"3\")"), &[":2:17", "not a nimber"]);
+    assert_says(check("(value: \"{3|\")"), &[":2:17", "never closed"]);
 }
 
 proptest! {

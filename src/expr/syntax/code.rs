@@ -9,7 +9,7 @@ use ruff_text_size::{Ranged, TextRange};
 
 use super::statements::Within;
 use super::{Block, Clause, Expr, Span};
-use crate::base::{Error, Result, Source, size};
+use crate::base::{Error, Result, Source, deeper, size};
 
 /// The longest field, in bytes.
 const LONGEST: usize = 1 << 20;
@@ -166,7 +166,7 @@ impl Converter<'_> {
             return Err(self.blame(node, error.help("break it up, or use `sum` on a list")));
         }
         self.depth.set(self.depth.get() + 1);
-        let converted = stacker::maybe_grow(1 << 16, 1 << 20, convert);
+        let converted = deeper(convert);
         self.depth.set(self.depth.get() - 1);
         converted
     }

@@ -13,7 +13,7 @@ use num_traits::ToPrimitive;
 use serde::{Serialize, Serializer};
 use wide::Wide;
 
-use crate::base::{Error, ErrorKind, Result, grouped, quoted};
+use crate::base::{Error, Result, grouped, quoted};
 
 /// The bits of a narrow number that lie after the point. The last of them is always 0.
 const POINT: usize = 32;
@@ -170,8 +170,7 @@ impl Dyadic {
 }
 
 fn too_long() -> Error {
-    let message = format!("a number is longer than the limit of {} bits", grouped(MOST_BITS));
-    Error::new(ErrorKind::Limit, message)
+    Error::input(format!("a number is longer than the limit of {} bits", grouped(MOST_BITS)))
 }
 
 impl From<i64> for Dyadic {
@@ -229,9 +228,15 @@ impl PartialOrd for Dyadic {
 
 impl fmt::Display for Dyadic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match Wide::from(*self) {
-            Wide { numerator, exponent: 0 } => write!(f, "{numerator}"),
-            Wide { numerator, exponent } => write!(f, "{numerator}/{}", BigInt::ONE << exponent),
+        let exponent = self.exponent();
+        let (numerator, denominator): (&dyn fmt::Display, &dyn fmt::Display) = match self.units() {
+            Some(units) => (&(units >> (POINT - exponent)), &(1_u64 << exponent)),
+            None => (&Wide::from(*self).numerator, &(BigInt::ONE << exponent)),
+        };
+        if exponent == 0 {
+            write!(f, "{numerator}")
+        } else {
+            write!(f, "{numerator}/{denominator}")
         }
     }
 }

@@ -63,7 +63,7 @@ impl Calculator {
                 .help("`norton(G, U)` multiplies any game by a unit"));
         }
         let number = game.0.number.times(times)?;
-        let stem = game.translated(-game.0.number);
+        let stem = game.stem();
         let mut power = if times < Dyadic::ZERO { self.negative(stem)? } else { stem };
         let (mut sum, mut rest) = (ShortGame::from(number), times.abs());
         while rest > Dyadic::ZERO && power != ShortGame::ZERO {
@@ -102,13 +102,19 @@ impl Calculator {
 
     /// The height of the canonical form, which is an integer.
     pub fn birthday(&self, game: ShortGame) -> Result<Dyadic> {
-        self.recurse(game, |game, birthday| {
+        // That of G + n is the greater of a + n and b − n, which each leaf's is.
+        let shift = |[a, b]: [Dyadic; 2], by| [a + by, b - by];
+        let [a, b] = self.recurse_modulo_integers(game, shift, |game, again| {
             let Some(atom) = game.atom() else {
-                let options = of_options(game, birthday)?.concat();
-                return Ok(options.into_iter().max().unwrap_or_default() + Dyadic::ONE);
+                let options = of_options(game, again)?.concat();
+                let most = |at: usize| options.iter().map(|it| it[at]).max().unwrap_or_default();
+                return Ok([most(0) + Dyadic::ONE, most(1) + Dyadic::ONE]);
             };
-            Ok(game.0.number.birthday() + atom.birthday())
-        })
+            let numbers =
+                [Dyadic::ZERO, Dyadic::ONE].map(|it| (game.0.number - it).birthday() - it);
+            Ok(numbers.map(|it| it + atom.birthday()))
+        })?;
+        Ok(a.max(b))
     }
 
     /// What these players' moves gain for them, but for gains that another exceeds.
@@ -136,6 +142,23 @@ impl Calculator {
         function: impl Fn(ShortGame, Again<'_, ShortGame, T>) -> Result<T>,
     ) -> Result<T> {
         memoized(game, &self.budget, function)
+    }
+
+    /// The same, where its value at G + n is a `shift` of that at G. A sum of k switches has 2^k followers,
+    /// but only k that differ by more than an integer.
+    pub(super) fn recurse_modulo_integers<T: Clone>(
+        &self,
+        game: ShortGame,
+        shift: impl Fn(T, Dyadic) -> T,
+        function: impl Fn(ShortGame, Again<'_, ShortGame, T>) -> Result<T>,
+    ) -> Result<T> {
+        let shifted = |game: ShortGame, again: Again<'_, ShortGame, T>| {
+            let whole = game.0.number.floor();
+            Ok(shift(again(game.translated(-whole))?, whole))
+        };
+        shifted(game, &mut |base| {
+            self.recurse(base, |game, again| function(game, &mut |it| shifted(it, again)))
+        })
     }
 }
 

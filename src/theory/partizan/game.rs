@@ -91,6 +91,11 @@ impl ShortGame {
         FORMS.of_atom(atom).map(Self)
     }
 
+    /// The translate whose left stop is 0.
+    pub(super) fn stem(self) -> Self {
+        Self(Short { number: Dyadic::ZERO, ..self.0 })
+    }
+
     pub(super) fn translated(self, by: Dyadic) -> Self {
         Self(self.0 + by)
     }

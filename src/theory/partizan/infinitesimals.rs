@@ -47,13 +47,18 @@ impl Calculator {
     /// It is found as Calistrate does, by heating by star and then dropping the stars.
     pub fn reduced(&self, game: ShortGame) -> Result<ShortGame> {
         let star = Nimber(1).into();
-        let heated = self.recurse(game, |game, heated| match game.nearest_number() {
-            Some(number) => Ok(number.into()),
-            None => self.with_bonus(of_options(game, heated)?, &[star]),
-        })?;
-        self.recurse(heated, |game, projected| match game.nearest_number() {
-            Some(number) => Ok(number.into()),
-            None => of_options(game, projected).and_then(|it| self.game([&it[0], &it[1]])),
+        let heated =
+            self.recurse_modulo_integers(game, ShortGame::translated, |game, heated| {
+                match game.nearest_number() {
+                    Some(number) => Ok(number.into()),
+                    None => self.with_bonus(of_options(game, heated)?, &[star]),
+                }
+            })?;
+        self.recurse_modulo_integers(heated, ShortGame::translated, |game, projected| {
+            match game.nearest_number() {
+                Some(number) => Ok(number.into()),
+                None => of_options(game, projected).and_then(|it| self.game([&it[0], &it[1]])),
+            }
         })
     }
 

@@ -17,7 +17,9 @@ impl Calculator {
         if by == Dyadic::ZERO {
             return Ok(game);
         }
-        let cooled = self.recurse(game, |game, again| {
+        let shift =
+            |(walls, cooled): (Walls, ShortGame), by| (walls.translated(by), cooled.translated(by));
+        let cooled = self.recurse_modulo_integers(game, shift, |game, again| {
             let walls = Walls::of(game, &mut |option| again(option).map(|(walls, _)| walls))?;
             let cooled = match walls.foot() {
                 foot if by > foot.temperature => foot.value.into(),
@@ -30,9 +32,11 @@ impl Calculator {
 
     /// The game heated by any game.
     pub fn heat(&self, game: ShortGame, by: ShortGame) -> Result<ShortGame> {
-        self.recurse(game, |game, heated| match game.number() {
-            Some(_) => Ok(game),
-            None => self.with_bonus(of_options(game, heated)?, &[by]),
+        self.recurse_modulo_integers(game, ShortGame::translated, |game, heated| {
+            match game.number() {
+                Some(_) => Ok(game),
+                None => self.with_bonus(of_options(game, heated)?, &[by]),
+            }
         })
     }
 

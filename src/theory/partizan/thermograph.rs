@@ -1,7 +1,5 @@
 //! Thermographs.
 
-use std::rc::Rc;
-
 use serde::Serialize;
 
 use super::calculator::of_options;
@@ -42,13 +40,14 @@ struct Trajectory {
 }
 
 /// Left's and Right's, each up to the foot of the mast.
+#[derive(Clone)]
 pub(super) struct Walls([Trajectory; 2]);
 
 impl Calculator {
     /// The thermograph, with the temperature and the mean.
     pub fn thermograph(&self, game: ShortGame) -> Result<Thermograph> {
-        let walls = self.recurse(game, Walls::of)?;
-        let (Walls([left, right]), foot) = (&*walls, walls.foot());
+        let walls = self.recurse_modulo_integers(game, Walls::translated, Walls::of)?;
+        let (Walls([left, right]), foot) = (&walls, walls.foot());
         Ok(Thermograph {
             temperature: foot.temperature,
             mean: foot.value,
@@ -59,12 +58,12 @@ impl Calculator {
 }
 
 impl Walls {
-    pub(super) fn of(game: ShortGame, walls: Again<'_, ShortGame, Rc<Self>>) -> Result<Rc<Self>> {
+    pub(super) fn of(game: ShortGame, walls: Again<'_, ShortGame, Self>) -> Result<Self> {
         if let Some(integer) = game.integer() {
             let mast = |value| vec![Corner { temperature: -Dyadic::ONE, value }];
             let walls =
                 [integer, -integer].map(|it| Trajectory { corners: mast(it), falls: false });
-            return Ok(Self(walls).into());
+            return Ok(Self(walls));
         }
         if let Some(atom) = game.atom().filter(|&atom| atom != atom.likeness()) {
             return walls(ShortGame::of_atom(atom.likeness())?.translated(game.stops()[0]));
@@ -75,7 +74,14 @@ impl Walls {
             taxed.reduce(|best, next| best.max(&next)).expect("only an integer lacks an option")
         });
         let meeting = meeting(&scaffolds);
-        Ok(Self(scaffolds.map(|scaffold| scaffold.up_to(meeting))).into())
+        Ok(Self(scaffolds.map(|scaffold| scaffold.up_to(meeting))))
+    }
+
+    pub(super) fn translated(mut self, by: Dyadic) -> Self {
+        for (wall, by) in self.0.iter_mut().zip([by, -by]) {
+            wall.corners.iter_mut().for_each(|corner| corner.value = corner.value + by);
+        }
+        self
     }
 
     /// Where the mast begins.

@@ -1,7 +1,8 @@
 //! The functions of expressions.
 
+use super::Term;
 use super::names::tiny;
-use super::{Spelling, Term};
+use super::outline::Outline;
 use crate::base::{Error, Result};
 use crate::game::Player::{self, Left, Right};
 use crate::theory::{Calculator, Dyadic, ShortGame};
@@ -85,9 +86,9 @@ fn number(checked: ShortGame) -> Dyadic {
     checked.stops()[0]
 }
 
-fn sorted(calculator: &Calculator, games: Vec<ShortGame>) -> Result<Term> {
-    let ranked = games.into_iter().map(|game| Ok((Spelling::rank(game, calculator)?, game)));
-    let mut ranked = ranked.collect::<Result<Vec<_>>>()?;
-    ranked.sort_by(|one, other| one.0.cmp(&other.0));
-    Ok(Term::List(ranked.into_iter().map(|it| it.1).collect()))
+fn sorted(calculator: &Calculator, mut games: Vec<ShortGame>) -> Result<Term> {
+    let mut outline = Outline::default();
+    games.iter().try_for_each(|&game| outline.add(game, calculator))?;
+    games.sort_by(|&one, &other| outline.order(one, other));
+    Ok(Term::List(games))
 }

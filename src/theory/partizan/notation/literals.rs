@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::names::Power;
 use super::scanner::Scanner;
-use crate::base::{Error, ErrorKind, Result, quoted};
+use crate::base::{Error, Result, quoted};
 use crate::game::Player::{self, Left, Right};
 use crate::theory::short::UpStar;
 use crate::theory::{Calculator, Dyadic, ShortGame};
@@ -112,7 +112,6 @@ impl Scanner<'_> {
 
 fn whole<T: FromStr>(digits: &str) -> Result<T> {
     digits.parse().map_err(|_| {
-        let message = format!("{} is past the limit of 64 bits for ups and stars", quoted(digits));
-        Error::new(ErrorKind::Limit, message)
+        Error::input(format!("{} is past the limit of 64 bits for ups and stars", quoted(digits)))
     })
 }

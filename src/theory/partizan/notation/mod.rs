@@ -5,7 +5,7 @@ mod expression;
 mod functions;
 mod literals;
 mod names;
-mod rope;
+mod outline;
 mod scanner;
 mod spelling;
 mod term;
@@ -22,13 +22,12 @@ pub use term::Term;
 
 use super::ShortGame;
 use super::game::CALCULATOR;
-use crate::base::{Error, Result, Source, size};
+use crate::base::{Error, Result, Source, grouped};
 
 /// The customary spelling, or with `{:#}` the plain one. See [`Spelling`].
 impl fmt::Display for ShortGame {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let spell = if f.alternate() { Spelling::plain } else { Spelling::customary };
-        spell(*self, &CALCULATOR).map_err(|_| fmt::Error)?.fmt(f)
+        Spelling::new(*self, &CALCULATOR).map_err(|_| fmt::Error)?.fmt(f)
     }
 }
 
@@ -42,14 +41,12 @@ impl fmt::Debug for ShortGame {
 impl Serialize for ShortGame {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let spelling =
-            Spelling::plain(*self, &CALCULATOR).map_err(|it| ser::Error::custom(it.message()))?;
-        if spelling.length() > Spelling::LONGEST {
-            let most = size(Spelling::LONGEST);
-            return Err(ser::Error::custom(format!(
-                "the value is longer than the limit of {most}"
-            )));
+            Spelling::new(*self, &CALCULATOR).map_err(|it| ser::Error::custom(it.message()))?;
+        if spelling.size() > Spelling::LARGEST {
+            let most = grouped(Spelling::LARGEST);
+            return Err(ser::Error::custom(format!("the value is made of over {most} games")));
         }
-        serializer.collect_str(&spelling)
+        serializer.collect_str(&format_args!("{spelling:#}"))
     }
 }
 

@@ -24,14 +24,17 @@ impl Power {
         (ups.abs() == 1 && star <= 1).then_some(power)
     }
 
-    /// The one whose options these are, but for a number, given what each option is.
-    pub(super) fn with_options(options: &[Vec<(ShortGame, Option<Self>)>; 2]) -> Option<Self> {
+    /// The one whose options these are, given which `power` each option is.
+    pub(super) fn with_options(
+        options: &[Vec<ShortGame>; 2],
+        power: impl Fn(ShortGame) -> Option<Self>,
+    ) -> Option<Self> {
         let (zero, star) = (ShortGame::ZERO, Nimber(1).into());
-        let mut powers = options.iter().flatten().filter_map(|&(game, power)| Some((game, power?)));
+        let mut powers = options.iter().flatten().filter_map(|&game| Some((game, power(game)?)));
         let (lesser, Self { favours, exponent, has_star, is_sum }) = powers.next()?;
         let are = |player: Player, games: &[ShortGame]| {
             let options = &options[player as usize];
-            options.len() == games.len() && options.iter().all(|it| games.contains(&it.0))
+            options.len() == games.len() && options.iter().all(|it| games.contains(it))
         };
         let (other, exponent) = (favours.opponent(), exponent + 1);
         let is_next_sum = if has_star {

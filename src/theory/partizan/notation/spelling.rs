@@ -1,161 +1,160 @@
 //! Writing a short game.
 
-use std::cell::RefCell;
 use std::fmt::{self, Write};
 
-use super::names::{Power, threat};
-use super::rope::{Piece, Rope, Ropes};
-use crate::base::{Again, Result};
-use crate::game::Player::{self, Left};
-use crate::theory::partizan::calculator::of_options;
+use super::outline::{Name, Outline};
+use crate::base::{Result, deeper};
+use crate::game::Player;
 use crate::theory::{Calculator, Dyadic, ShortGame};
 
 /// A longer run of bars is hard to count.
 const MOST_BARS: usize = 4;
 
-/// A game as text, which [`Calculator::read`] reads back. It takes time and memory for each distinct
-/// follower, however long the text is, and is the same on every run.
+/// A game as text, which [`Calculator::read`] reads back. It is the same on every run, and is never
+/// held whole.
 ///
-/// A precision, as in `{:.80}`, cuts a longer one to so many characters and `…`.
-#[derive(Clone, Debug)]
+/// It displays as short as is customary: `{2|1||0}`, `±1`, `Tiny(2)`, `^[3]`. With `{:#}` it is plain,
+/// with every option in braces of its own and no shorthand but numbers, ups and stars. A precision, as
+/// in `{:.80}`, cuts a longer text to so many characters and `…`.
+#[derive(Clone)]
 pub struct Spelling {
-    ropes: Ropes,
-    whole: Rope,
-}
-
-/// How a game is written among another's options.
-#[derive(Clone, Copy)]
-struct Written {
     game: ShortGame,
-    rope: Rope,
-    /// What stands within its braces, and the longest run of bars in that.
-    unbraced: Option<(Rope, usize)>,
-    /// What it is but for its number.
-    power: Option<Power>,
-}
-
-struct Writer<'a> {
-    calculator: &'a Calculator,
-    is_customary: bool,
-    ropes: RefCell<Ropes>,
+    outline: Outline,
 }
 
 impl Spelling {
-    /// The greatest [`length`](Self::length) that reports write out: 4 GiB.
-    pub const LONGEST: u64 = 1 << 32;
+    /// The greatest [`size`](Self::size) that reports write out, which is over a gigabyte of text.
+    pub const LARGEST: u64 = 1 << 28;
 
-    /// With every option in braces of its own, and no shorthand but numbers, ups and stars:
-    /// `{{2|1},^*|-1/2v2*3}`.
-    pub fn plain(game: ShortGame, calculator: &Calculator) -> Result<Self> {
-        Self::new(game, calculator, false)
+    /// That of a game.
+    pub fn new(game: ShortGame, calculator: &Calculator) -> Result<Self> {
+        let mut outline = Outline::default();
+        outline.add(game, calculator).map(|()| Self { game, outline })
     }
 
-    /// As short as is customary: `{2|1||0}`, `±1`, `Tiny(2)`, `^[3]`.
-    pub fn customary(game: ShortGame, calculator: &Calculator) -> Result<Self> {
-        Self::new(game, calculator, true)
-    }
-
-    /// Its length in bytes, or the greatest integer if that is less.
-    pub fn length(&self) -> u64 {
-        self.whole.length
-    }
-
-    /// A key by which games sort the same way on every run, the simplest first.
-    pub(super) fn rank(game: ShortGame, calculator: &Calculator) -> Result<impl Ord + use<>> {
-        Ok(rank(game, Self::plain(game, calculator)?.whole))
-    }
-
-    fn new(game: ShortGame, calculator: &Calculator, is_customary: bool) -> Result<Self> {
-        let writer = Writer { calculator, is_customary, ropes: RefCell::default() };
-        let whole = calculator.recurse(game, |game, again| writer.write(game, again))?.rope;
-        Ok(Self { ropes: writer.ropes.into_inner(), whole })
+    /// How many games the plain spelling has, or the greatest integer if that is less.
+    pub fn size(&self) -> u64 {
+        self.outline.shape(self.game).size
     }
 }
 
 impl fmt::Display for Spelling {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut leaves = self.ropes.leaves(self.whole);
-        let Some(most) = f.precision() else {
-            return leaves.try_for_each(|text| f.write_str(text));
-        };
-        let mut characters = leaves.flat_map(str::chars);
-        characters.by_ref().take(most).try_for_each(|it| f.write_char(it))?;
-        characters.next().map_or(Ok(()), |_| f.write_char('…'))
+        let (is_customary, room) = (!f.alternate(), f.precision());
+        let mut writer =
+            Writer { outline: &self.outline, is_customary, out: f, room, is_cut: false };
+        writer.game(self.game).or_else(|error| if writer.is_cut { Ok(()) } else { Err(error) })
     }
 }
 
-fn rank(game: ShortGame, rope: Rope) -> impl Ord {
-    let atom = game.atom().map(|it| (it.ups.abs(), it.star, game.stops()[0], it.ups));
-    (atom.is_none(), atom, rope)
+struct Writer<'a, 'f> {
+    outline: &'a Outline,
+    is_customary: bool,
+    out: &'a mut fmt::Formatter<'f>,
+    /// How many more characters it may write.
+    room: Option<usize>,
+    is_cut: bool,
 }
 
-impl Writer<'_> {
-    fn write(&self, game: ShortGame, again: Again<'_, ShortGame, Written>) -> Result<Written> {
-        let number = game.stops()[0];
-        let named = |rope, power| Written { game, rope, unbraced: None, power };
-        let before = if number == Dyadic::ZERO { String::new() } else { number.to_string() };
-        let leaf = |text| self.ropes.borrow_mut().leaf(text);
-        if let Some(atom) = game.atom() {
-            let text = match game.number() {
-                Some(number) => number.to_string(),
-                None if self.is_customary => format!("{before}{atom:#}"),
-                None => format!("{before}{atom}"),
-            };
-            return Ok(named(leaf(text), Power::of_atom(atom)));
+/// It fails when there is no more room, which ends the writing.
+impl Write for Writer<'_, '_> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        let Some(room) = &mut self.room else { return self.out.write_str(text) };
+        if let Some((end, _)) = text.char_indices().nth(*room) {
+            write!(self.out, "{}…", &text[..end])?;
+            self.is_cut = true;
+            return Err(fmt::Error);
         }
-        let mut options = of_options(game, &mut *again)?;
-        options.iter_mut().for_each(|side| side.sort_by_key(|it| rank(it.game, it.rope)));
-        if self.is_customary && game.nearest_number().is_some() {
-            let less = |it: &Written| {
-                (it.game.translated(-number), it.power.filter(|_| it.game.stops()[0] == number))
-            };
-            let stems = options.each_ref().map(|side| side.iter().map(less).collect());
-            if let Some(power) = Power::with_options(&stems) {
-                return Ok(named(leaf(format!("{before}{power}")), Some(power)));
-            }
-            for (player, name) in Player::BOTH.into_iter().zip(["Tiny(", "Miny("]) {
-                if let Some(threat) = threat(game.translated(-number), player)? {
-                    let size =
-                        if player == Left { self.calculator.negative(threat)? } else { threat };
-                    let opening =
-                        [&*before, if before.is_empty() { "" } else { "+" }, name].concat();
-                    return Ok(named(self.list(&opening, &[again(size)?], ")"), None));
-                }
-            }
+        *room -= text.chars().count();
+        self.out.write_str(text)
+    }
+}
+
+impl Writer<'_, '_> {
+    fn game(&mut self, game: ShortGame) -> fmt::Result {
+        if let Some(name) = self.name(game) {
+            return self.named(game.stops()[0], name);
         }
-        if self.is_customary
-            && number == -game.stops()[1]
-            && self.calculator.negative(game)? == game
-        {
-            let (opening, closing) = match &options[0][..] {
-                [only] if only.game.number().is_some() || only.unbraced.is_some() => ("±", ""),
-                _ => ("±(", ")"),
-            };
-            return Ok(named(self.list(opening, &options[0], closing), None));
+        if !self.is_switch(game) {
+            self.write_str("{")?;
+            deeper(|| self.sides(game, if self.is_customary { MOST_BARS } else { 1 }))?;
+            return self.write_str("}");
         }
-        Ok(self.braced(game, &options))
+        let is_bare = self
+            .only(game, Player::Left)
+            .is_some_and(|it| it.number().is_some() || self.is_braced(it));
+        self.write_str(if is_bare { "±" } else { "±(" })?;
+        deeper(|| self.list(game, Player::Left))?;
+        self.write_str(if is_bare { "" } else { ")" })
     }
 
-    fn braced(&self, game: ShortGame, options: &[Vec<Written>; 2]) -> Written {
-        let [(left, left_bars), (right, right_bars)] =
-            options.each_ref().map(|side| match side[..] {
-                [Written { unbraced: Some(inner), .. }]
-                    if self.is_customary && inner.1 < MOST_BARS =>
-                {
-                    inner
-                }
-                _ => (self.list("", side, ""), 0),
-            });
-        let (bars, mut ropes) = (left_bars.max(right_bars) + 1, self.ropes.borrow_mut());
-        let within =
-            ropes.join(&[Piece::Rope(left), Piece::Text(&"|".repeat(bars)), Piece::Rope(right)]);
-        let rope = ropes.join(&[Piece::Text("{"), Piece::Rope(within), Piece::Text("}")]);
-        Written { game, rope, unbraced: Some((within, bars)), power: None }
+    fn named(&mut self, number: Dyadic, name: Name) -> fmt::Result {
+        let has_number = number != Dyadic::ZERO;
+        if has_number || matches!(name, Name::Atom(atom) if atom.ups == 0 && atom.star == 0) {
+            write!(self, "{number}")?;
+        }
+        match name {
+            Name::Atom(atom) if self.is_customary => write!(self, "{atom:#}"),
+            Name::Atom(atom) => write!(self, "{atom}"),
+            Name::Power(power) => write!(self, "{power}"),
+            Name::Tiny(player, size) => {
+                let plus = if has_number { "+" } else { "" };
+                write!(self, "{plus}{}(", ["Tiny", "Miny"][player as usize])?;
+                deeper(|| self.game(size))?;
+                self.write_str(")")
+            }
+        }
     }
 
-    fn list(&self, opening: &str, games: &[Written], closing: &str) -> Rope {
-        let listed = games.iter().flat_map(|it| [Piece::Text(","), Piece::Rope(it.rope)]).skip(1);
-        let pieces = [Piece::Text(opening)].into_iter().chain(listed).chain([Piece::Text(closing)]);
-        self.ropes.borrow_mut().join(&pieces.collect::<Vec<_>>())
+    /// What stands between a game's braces, with runs of at most so many bars.
+    fn sides(&mut self, game: ShortGame, most: usize) -> fmt::Result {
+        for player in Player::BOTH {
+            if player == Player::Right {
+                (0..self.bars(game, most)).try_for_each(|_| self.write_str("|"))?;
+            }
+            match self.unbraced(game, player, most) {
+                Some(only) => self.sides(only, most - 1)?,
+                None => self.list(game, player)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn list(&mut self, game: ShortGame, player: Player) -> fmt::Result {
+        for (at, option) in self.outline.shape(game).options[player as usize].iter().enumerate() {
+            self.write_str(if at == 0 { "" } else { "," })?;
+            self.game(option.translated(game.stops()[0]))?;
+        }
+        Ok(())
+    }
+
+    fn bars(&self, game: ShortGame, most: usize) -> usize {
+        let inner = Player::BOTH.into_iter().filter_map(|player| self.unbraced(game, player, most));
+        1 + inner.map(|only| self.bars(only, most - 1)).max().unwrap_or(0)
+    }
+
+    /// A player's only option, if a shorter run of bars can stand for its braces.
+    fn unbraced(&self, game: ShortGame, player: Player, most: usize) -> Option<ShortGame> {
+        (most > 1).then(|| self.only(game, player))?.filter(|&only| self.is_braced(only))
+    }
+
+    fn only(&self, game: ShortGame, player: Player) -> Option<ShortGame> {
+        let [only] = self.outline.shape(game).options[player as usize][..] else { return None };
+        Some(only.translated(game.stops()[0]))
+    }
+
+    fn name(&self, game: ShortGame) -> Option<Name> {
+        self.outline
+            .shape(game)
+            .name
+            .filter(|name| self.is_customary || matches!(name, Name::Atom(_)))
+    }
+
+    fn is_switch(&self, game: ShortGame) -> bool {
+        self.is_customary && self.outline.shape(game).centre == Some(game.stops()[0])
+    }
+
+    fn is_braced(&self, game: ShortGame) -> bool {
+        self.name(game).is_none() && !self.is_switch(game)
     }
 }
