@@ -91,10 +91,15 @@ impl Budget {
         self.0.interrupted.store(true, Relaxed);
     }
 
+    /// Whether [`interrupt`](Self::interrupt) has been called.
+    pub fn is_interrupted(&self) -> bool {
+        self.0.interrupted.load(Relaxed)
+    }
+
     /// Fails if the run must stop. Long loops call it every few thousand steps.
     pub fn check(&self) -> Result<()> {
         let meter = &*self.0;
-        if meter.interrupted.load(Relaxed) {
+        if self.is_interrupted() {
             return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
         }
         let elapsed = meter.began.elapsed();

@@ -50,7 +50,7 @@ impl Arguments {
             let term = term?;
             last = game(&term).or(last);
             let output = brief(term, &self.showing, json, budget)?;
-            spinner.suspend(|| output.print())?;
+            spinner.suspend(|| output.print(budget))?;
         }
         Ok(Output::text(|_| Ok(())).along_with(self.showing.plot(last, None, budget)))
     }
@@ -58,7 +58,7 @@ impl Arguments {
     /// Answers line after line at a prompt.
     pub(super) fn converse(self, json: bool, limits: limits::Arguments) -> Result<u8> {
         let mut prompt = Prompt::new(limits, "calc")?;
-        let mut session = prompt.within_limits(|budget| self.session(budget))?;
+        let mut session = prompt.within_limits(|budget, _| self.session(budget))?;
         say(&format!("Type an expression such as {{2|1}} + ^*.\n{WORDS}"));
         while let Some(mut line) = prompt.read()? {
             let mut showing = self.showing.clone();
@@ -71,19 +71,17 @@ impl Arguments {
                 "whole" => (line, showing.whole) = ("it".to_owned(), true),
                 _ => {}
             }
-            let outputs = prompt.within_limits(|budget| {
-                let source = Source::new("EXPR", line);
-                let answer = |term: Result<Term>| {
+            let source = Source::new("EXPR", line);
+            let answered = prompt.within_limits(|budget, spinner| {
+                session.lines(&source, budget).try_for_each(|term| {
                     let term = term?;
                     let drawn =
                         game(&term).map_or(Ok(()), |it| showing.plot(Some(it), None, budget));
-                    Ok(brief(term, &showing, json, budget)?.along_with(drawn))
-                };
-                session.lines(&source, budget).map(answer).collect::<Vec<Result<Output>>>()
+                    let output = brief(term, &showing, json, budget)?.along_with(drawn);
+                    spinner.suspend(|| output.print(budget).map(drop))
+                })
             });
-            for error in outputs.into_iter().filter_map(|it| it.and_then(Output::print).err()) {
-                fail(&error);
-            }
+            answered.unwrap_or_else(|error| _ = fail(&error));
         }
         Ok(0)
     }

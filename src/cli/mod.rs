@@ -94,9 +94,10 @@ pub(crate) fn main() -> ExitCode {
         Command::Calc(arguments) if arguments.is_interactive() => arguments.converse(json, limits),
         command => {
             let spinner = Spinner::default();
-            let output = command.run(json, &limits.start(&spinner), &spinner);
+            let budget = limits.start(&spinner);
+            let output = command.run(json, &budget, &spinner);
             spinner.clear();
-            output.and_then(Output::print_last)
+            output.and_then(|output| output.print_last(&budget))
         }
     };
     ExitCode::from(status.unwrap_or_else(|error| fail(&error)))

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind::BrokenPipe, Write};
 
-use bouton::{Error, ErrorKind, Result};
+use bouton::{Budget, Error, ErrorKind, Result};
 use serde::Serialize;
 
 type Writer = dyn FnOnce(&mut dyn Write) -> io::Result<()>;
@@ -51,25 +51,43 @@ impl Output {
     }
 
     /// Prints it as the last thing that the run does, and gives the exit status.
-    pub(super) fn print_last(self) -> Result<u8> {
+    pub(super) fn print_last(self, budget: &Budget) -> Result<u8> {
         // Never unlocked, so that a limit which falls after the answer cannot change the status.
         std::mem::forget(io::stdout().lock());
-        self.print()
+        self.print(budget)
     }
 
     /// Prints it, and gives the exit status.
-    pub(super) fn print(self) -> Result<u8> {
-        let mut stdout = BufWriter::new(io::stdout().lock());
+    pub(super) fn print(self, budget: &Budget) -> Result<u8> {
+        let mut stdout = BufWriter::new(Interruptible(io::stdout().lock(), budget));
         let written = (self.write)(&mut stdout).and_then(|()| stdout.flush());
         // Otherwise it would print the beginning of an answer that failed.
         drop(stdout.into_parts());
         match written {
+            Err(_) if budget.is_interrupted() => budget.check().and(self.status),
             // A reader such as `head` has all that it wants.
             Err(error) if error.kind() != BrokenPipe => {
                 Err(Error::new(ErrorKind::Limit, format!("cannot write the answer: {error}")))
             }
             _ => self.status,
         }
+    }
+}
+
+/// An answer may be a gigabyte long, so Ctrl-C ends it. No other limit does.
+struct Interruptible<'a>(io::StdoutLock<'a>, &'a Budget);
+
+impl Write for Interruptible<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.1.is_interrupted() {
+            Err(io::Error::other("interrupted"))
+        } else {
+            self.0.write(bytes)
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
     }
 }
 

@@ -52,11 +52,11 @@ impl Prompt {
         Ok(Some(line))
     }
 
-    pub(super) fn within_limits<T>(&self, work: impl FnOnce(&Budget) -> T) -> T {
+    pub(super) fn within_limits<T>(&self, work: impl FnOnce(&Budget, &Spinner) -> T) -> T {
         let spinner = Spinner::default();
         let budget = self.limits.budget(&spinner);
         *self.current.lock().unwrap_or_else(PoisonError::into_inner) = Some(budget.clone());
-        let answer = work(&budget);
+        let answer = work(&budget, &spinner);
         spinner.clear();
         answer
     }

@@ -17,7 +17,7 @@ const FIRST_STEPS: usize = 1 << 12;
 
 /// Until it has had this much more time in all, the evaluator's turn is [`LONGER`] times as long as the
 /// search's. It is most often the faster on small games.
-const FAVOUR: Duration = Duration::from_secs(1);
+const FAVOUR: Duration = Duration::from_millis(300);
 const LONGER: u32 = 4;
 
 pub(super) struct Appraisal<G: Game + Copy> {
@@ -75,6 +75,8 @@ impl<G: Game + Copy> Appraisal<G> {
 
     /// The value, if search finds it in so many steps.
     fn search(&mut self, position: &G::Position, steps: usize) -> Result<Option<Short>> {
+        // The evaluator's turn is not to count against the values that search uses.
+        self.values().evaluator.fold_mut().games.forget_work();
         self.horses.search.allow(steps);
         match self.horses.value(position, 0) {
             Ok(value) => Ok(Some(value)),
@@ -86,7 +88,7 @@ impl<G: Game + Copy> Appraisal<G> {
         }
     }
 
-    fn values(&mut self) -> &Values<G> {
-        &self.horses.search.problem().0.values
+    fn values(&mut self) -> &mut Values<G> {
+        &mut self.horses.search.problem().0.values
     }
 }

@@ -10,9 +10,6 @@ use crate::base::{Budget, Error, Result, Source};
 use crate::rules::Definition;
 use crate::theory::{Calculator, Class, ShortGame, Term, Variables, evaluate, usages};
 
-/// The variable that holds the last result.
-const LAST: &str = "it";
-
 /// Works out expressions, and keeps their variables from one to the next.
 ///
 /// ```
@@ -82,9 +79,7 @@ impl Session {
 
     fn statements(&mut self, source: &Source, text: &str, budget: &Budget) -> Result<Option<Term>> {
         let shelf = Shelf { loaded: &self.loaded, budget };
-        let term = evaluate((source, text), &Calculator::new(budget), &mut self.variables, &shelf)?;
-        self.variables.extend(term.clone().map(|term| (LAST.to_owned(), term)));
-        Ok(term)
+        evaluate((source, text), &Calculator::new(budget), &mut self.variables, &shelf)
     }
 }
 

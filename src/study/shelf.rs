@@ -1,5 +1,7 @@
 //! Positions of games as terms of the calculator.
 
+use std::borrow::Cow;
+
 use crate::base::{Budget, Error, Place, Result};
 use crate::game::Notation;
 use crate::rules::{Definition, Task};
@@ -49,7 +51,10 @@ fn relocated(error: Error, Arguments { source, quoted, settings }: &Arguments<'_
     else {
         return error;
     };
-    let values = settings.iter().map(|&(name, value)| (value, name.len() + "=".len()));
+    let values = settings.iter().filter_map(|(name, value)| match *value {
+        Cow::Borrowed(typed) => Some((typed, name.len() + "=".len())),
+        Cow::Owned(_) => None,
+    });
     let mut typed = quoted.iter().map(|&position| (position, 0)).chain(values);
     let fault = typed.find_map(|(typed, before)| {
         let span = span.start.checked_sub(before)?..span.end - before;

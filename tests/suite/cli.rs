@@ -128,7 +128,7 @@ fn a_run_that_is_cut_short_prints_no_result() {
         "time limit",
     );
     assert_fails(&run("calc '^[100000000]' --memory 60M"), 3, "memory limit");
-    let switches: Vec<String> = (1..60).map(|it| format!("+-1/{}", 1_u64 << it)).collect();
+    let switches: Vec<String> = (1..30).map(|it| format!("+-1/{}", 1_u64 << it)).collect();
     assert_fails(&run(&format!("calc {} --memory 60M", switches.concat())), 3, "memory limit");
     assert_fails(&run("value lasker --set n=1000000001"), 3, "past the limit");
 }
@@ -183,6 +183,17 @@ fn ctrl_c_has_status_130() {
     std::io::Write::write_all(&mut stdin, &vec![b'\n'; 4 << 20]).unwrap();
     Command::new("sh").args(["-c", &format!("kill -INT {}", judge.id())]).status().unwrap();
     assert_fails(&judge.wait_with_output().unwrap(), 130, "interrupted");
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_ends_a_long_answer() {
+    let switches: Vec<String> = (0..27).map(|it| format!("+-{}", 1 << it)).collect();
+    let mut calc = command(Path::new("."), &format!("calc {} --json", switches.concat()));
+    let mut calc = calc.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    std::io::Read::read_exact(calc.stdout.as_mut().unwrap(), &mut [0; 100]).unwrap();
+    Command::new("sh").args(["-c", &format!("kill -INT {}", calc.id())]).status().unwrap();
+    assert_eq!(calc.wait_with_output().unwrap().status.code(), Some(130));
 }
 
 #[test]

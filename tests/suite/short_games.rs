@@ -184,6 +184,29 @@ fn means_add_up_and_cooling_is_linear() {
 }
 
 #[test]
+fn heating_follows_its_definition_whatever_the_heat() {
+    fn heated(calculator: &Calculator, game: ShortGame, by: ShortGame) -> ShortGame {
+        if game.number().is_some() {
+            return game;
+        }
+        let [lefts, rights]: [Vec<_>; 2] =
+            [(Player::Left, by), (Player::Right, -by)].map(|(player, bonus)| {
+                game.options(player)
+                    .unwrap()
+                    .into_iter()
+                    .map(|it| heated(calculator, it, by) + bonus)
+                    .collect()
+            });
+        calculator.game([&lefts, &rights]).unwrap()
+    }
+    for_games(false, |calculator, [g, ..]| {
+        for by in ["-2", "1/2", "*", "+-1"].map(game) {
+            assert_eq!(calculator.heat(g, by).unwrap(), heated(calculator, g, by), "{g} by {by}");
+        }
+    });
+}
+
+#[test]
 fn the_reduced_form_is_one_for_all_games_that_differ_by_an_infinitesimal() {
     for_games(false, |calculator, [g, ..]| {
         let reduced = calculator.reduced(g).unwrap();

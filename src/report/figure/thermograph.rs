@@ -23,7 +23,7 @@ const LINE: f64 = 18.0;
 /// How many rows the labels of values may take, so that they do not touch.
 const ROWS: u8 = 3;
 
-/// A number with more characters is shown by its ends.
+/// An integer with more characters is shown by its ends.
 const LONGEST_LABEL: usize = 30;
 
 struct Drawing<'a> {
@@ -181,7 +181,9 @@ impl Drawing<'_> {
 }
 
 fn label(number: Dyadic) -> String {
-    shortened(&number.to_string(), LONGEST_LABEL).replace('-', "−")
+    let parts: Vec<String> =
+        number.to_string().split('/').map(|it| shortened(it, LONGEST_LABEL)).collect();
+    parts.join("/").replace('-', "−")
 }
 
 /// At most `most` characters, with any others left out of the middle.

@@ -37,7 +37,8 @@ impl Grid {
                         .help("`?`, `$`, `[…]` and `*` belong in moves and ends")
                 })?;
                 if symbol.is_alphanumeric() && !pieces.contains(&symbol) {
-                    let names: Vec<String> = pieces.iter().map(ToString::to_string).collect();
+                    let names: Vec<String> =
+                        pieces.iter().chain(&['.', '#']).map(ToString::to_string).collect();
                     return Err(blame(Error::unknown("piece", &symbol.to_string(), &names)));
                 }
                 cells.push(symbol);

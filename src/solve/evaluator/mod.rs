@@ -70,6 +70,10 @@ impl<G: Game, F: Fold<G>> Evaluator<G, F> {
         &self.fold
     }
 
+    pub(super) fn fold_mut(&mut self) -> &mut F {
+        &mut self.fold
+    }
+
     /// The value of `position` with `mover` to move.
     ///
     /// Fails with [`ErrorKind::Cycle`](crate::ErrorKind::Cycle) if the search returns to a position.

@@ -50,9 +50,9 @@ impl<P: Problem> Search<P> {
     }
 
     /// The problem, with the caller's buffers.
-    pub(super) fn problem(&mut self) -> (&P, &mut P::Scratch) {
+    pub(super) fn problem(&mut self) -> (&mut P, &mut P::Scratch) {
         let kit = self.kits[0].get_mut().unwrap_or_else(PoisonError::into_inner);
-        (&self.shared.problem, &mut kit.scratch)
+        (&mut self.shared.problem, &mut kit.scratch)
     }
 
     /// A bound on the value of the `root` that tells whether it is at least `beta`: a lower bound if so,

@@ -2,7 +2,7 @@
 
 use super::calculator::of_options;
 use super::thermograph::Walls;
-use super::{Calculator, ShortGame};
+use super::{Calculator, Class, ShortGame};
 use crate::base::{Error, Result};
 use crate::game::Player::{Left, Right};
 use crate::theory::Dyadic;
@@ -32,11 +32,9 @@ impl Calculator {
 
     /// The game heated by any game.
     pub fn heat(&self, game: ShortGame, by: ShortGame) -> Result<ShortGame> {
-        self.recurse_modulo_integers(game, ShortGame::translated, |game, heated| {
-            match game.number() {
-                Some(_) => Ok(game),
-                None => self.with_bonus(of_options(game, heated)?, &[by]),
-            }
+        self.recurse(game, |game, heated| match game.number() {
+            Some(_) => Ok(game),
+            None => self.with_bonus(of_options(game, heated)?, &[by]),
         })
     }
 
@@ -47,6 +45,10 @@ impl Calculator {
 
     /// The Norton product of a game and a positive `unit`.
     pub fn norton(&self, game: ShortGame, unit: ShortGame) -> Result<ShortGame> {
+        if self.class(unit)? != Class::L {
+            return Err(Error::input("the unit of a Norton product must be positive")
+                .help("`overheat(G, S, T)` takes any games"));
+        }
         let incentives = self.incentives(unit, &[Left, Right])?.into_iter();
         let bonuses = incentives.map(|it| self.sum(unit, it)).collect::<Result<Vec<_>>>()?;
         self.rescale(game, unit, &bonuses)

@@ -52,6 +52,11 @@ impl ShortGames {
         Arithmetic { forms: &self.forms, known }
     }
 
+    /// Drops every thread's count of [work](Arithmetic::take_work).
+    pub(crate) fn forget_work(&mut self) {
+        self.recollections.iter_mut().for_each(|it| it.get_mut().work = 0);
+    }
+
     #[inline]
     pub(crate) fn add(&self, one: Short, other: Short) -> Result<Short> {
         match (one.stem, other.stem) {

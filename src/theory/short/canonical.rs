@@ -32,6 +32,7 @@ struct Draft<'a> {
 impl Arithmetic<'_> {
     /// The game with these options.
     pub(crate) fn canonical(&mut self, mut options: Options) -> Result<Short> {
+        self.known.pace.work(1)?;
         let mut bypassed = self.options();
         let game = self.simplify(&mut options, &mut bypassed);
         for mut used in [options, bypassed] {

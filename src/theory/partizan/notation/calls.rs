@@ -1,5 +1,7 @@
 //! Names in expressions: variables, functions, and the rules of games.
 
+use std::borrow::Cow;
+
 use indexmap::IndexMap;
 
 use super::Term;
@@ -24,7 +26,8 @@ pub(crate) struct Arguments<'a> {
     /// The text of which the others are slices.
     pub(crate) source: &'a Source,
     pub(crate) quoted: Vec<&'a str>,
-    pub(crate) settings: Vec<(&'a str, &'a str)>,
+    /// A value is a slice too, unless variables were put into it.
+    pub(crate) settings: Vec<(&'a str, Cow<'a, str>)>,
 }
 
 /// No games.
@@ -54,7 +57,7 @@ impl<'a> Reader<'a> {
         if let Some(game) =
             games.into_iter().find(is_it).filter(|_| !is_difference && text.skip().sees(&["("]))
         {
-            let arguments = text.arguments()?;
+            let arguments = text.arguments(self.variables)?;
             self.text = text;
             return text.within(start, self.library.value(game, &arguments)).map(Term::Game);
         }
@@ -129,14 +132,16 @@ impl<'a> Reader<'a> {
 }
 
 impl<'a> Scanner<'a> {
-    fn arguments(&mut self) -> Result<Arguments<'a>> {
+    fn arguments(&mut self, variables: &Variables) -> Result<Arguments<'a>> {
         let (opening, mut arguments) =
             (*self, Arguments { source: self.source, quoted: Vec::new(), settings: Vec::new() });
         self.take(&["("]);
         while !self.skip().sees(&[")"]) {
             if let Some(name) = self.attempt(|it| it.name().filter(|_| it.skip().take(&["="]))) {
-                let value = self.skip().string()?;
-                arguments.settings.push((name, value.unwrap_or_else(|| self.balanced())));
+                let value = self.skip().string()?.map(Cow::from);
+                arguments
+                    .settings
+                    .push((name, value.unwrap_or_else(|| filled(self.balanced(), variables))));
             } else {
                 let help = "put a position in quotes, as in `nim(\"1 2\")`, or write NAME=VALUE";
                 let position = self.string()?;
@@ -162,4 +167,18 @@ impl<'a> Scanner<'a> {
         });
         text.trim_end()
     }
+}
+
+/// The text of a setting, with the value of each variable that it names and that is an integer.
+fn filled<'a>(text: &'a str, variables: &Variables) -> Cow<'a, str> {
+    let is_between = |it: char| !it.is_alphanumeric() && it != '_';
+    let pieces = text.split_inclusive(is_between).map(|piece| {
+        let name = piece.trim_end_matches(is_between);
+        match variables.get(name).and_then(|term| term.game().ok()?.integer()) {
+            Some(integer) => format!("({integer}){}", &piece[name.len()..]),
+            None => piece.to_owned(),
+        }
+    });
+    let whole: String = pieces.collect();
+    if whole == text { text.into() } else { whole.into() }
 }

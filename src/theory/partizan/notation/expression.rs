@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
+use hashbrown::HashSet;
+
 use super::Term;
 use super::calls::{Library, Variables};
 use super::literals::{MINUS, STAR, is_downs};
@@ -9,6 +11,10 @@ use super::scanner::Scanner;
 use crate::base::{Error, Pace, Result, Source, deeper, quoted};
 use crate::theory::{Calculator, ShortGame};
 
+/// The variable that holds the last result.
+const LAST: &str = "it";
+
+const SIGNS: &[&str] = &["+", "-", "−", "±", "*", "∗"];
 const PLUS_OR_MINUS: &[&str] = &["+-", "±"];
 
 /// Each comparison, and the orders for which it holds.
@@ -61,7 +67,8 @@ impl Reader<'_> {
             return Err(self.text.source.blame(name, error.help("choose another name")));
         }
         let term = self.comparison()?;
-        self.variables.extend(name.map(|name| (name.to_owned(), term.clone())));
+        let names = name.into_iter().chain([LAST]);
+        self.variables.extend(names.map(|name| (name.to_owned(), term.clone())));
         Ok(term)
     }
 
@@ -74,12 +81,23 @@ impl Reader<'_> {
         };
         let (start, other) = (*self.text.skip(), self.options(false)?);
         let asks_equality = orders == [Some(Equal)] || orders.len() == 3;
-        let order =
-            if asks_equality && std::mem::discriminant(&one) == std::mem::discriminant(&other) {
-                (one == other).then_some(Equal)
-            } else {
-                self.calculator.compare(first?, self.text.within(start, other.game())?)?
-            };
+        let is_equal = match (&one, &other) {
+            _ if !asks_equality => None,
+            (Term::List(one), Term::List(other)) => {
+                Some(one.iter().collect::<HashSet<_>>() == other.iter().collect())
+            }
+            (&Term::Thermograph(one), &Term::Thermograph(other)) => {
+                Some(self.calculator.thermograph(one)? == self.calculator.thermograph(other)?)
+            }
+            (Term::Truth(_), Term::Truth(_)) | (Term::Class(_), Term::Class(_)) => {
+                Some(one == other)
+            }
+            _ => None,
+        };
+        let order = match is_equal {
+            Some(is_equal) => is_equal.then_some(Equal),
+            None => self.calculator.compare(first?, self.text.within(start, other.game())?)?,
+        };
         Ok(Term::Truth(orders.contains(&order)))
     }
 
@@ -156,6 +174,11 @@ impl Reader<'_> {
             if !is_times && !self.text.take(&["/"]) {
                 return Ok(product);
             }
+            if is_times && !{ self.text }.skip().sees_operand() && !{ self.text }.skip().sees(SIGNS)
+            {
+                let error = Error::input("this star has nothing to multiply by");
+                return Err(before.blame(error.help("to add a star, write `G + *`")));
+            }
             let (one, other) = (before.within(start, product.game())?, self.game(Self::signed)?);
             let result = match (is_times, one.number(), other.number()) {
                 (true, Some(one), Some(other)) => one.times(other).map(ShortGame::from),
@@ -183,6 +206,8 @@ impl Reader<'_> {
             } else if self.text.take(MINUS) {
                 let game = self.game(Self::signed)?;
                 self.calculator.negative(game).map(Term::Game)
+            } else if self.text.take(&["+"]) {
+                self.game(Self::signed).map(Term::Game)
             } else {
                 self.bracketed()?.map_or_else(|| self.named(), Ok)
             }

@@ -31,7 +31,15 @@ impl Scanner<'_> {
     /// The literal that comes next, if one does. A minus before a number belongs to the number alone.
     pub(super) fn literal(&mut self, calculator: &Calculator) -> Result<Option<ShortGame>> {
         let start = *self;
-        let read = self.number().and_then(|number| Ok((number, self.infinitesimal(calculator)?)));
+        let read = self.number().and_then(|number| {
+            let mut ahead = *self;
+            if number.is_some() && ahead.take(STAR) && ahead.take(MINUS) {
+                *self = ahead;
+                return Err(Error::input("this may be a star or a product")
+                    .help("add spaces: `2* - 3` is a difference, and `2 * -3` a product"));
+            }
+            Ok((number, self.infinitesimal(calculator)?))
+        });
         Ok(match self.within(start, read)? {
             (None, None) => None,
             (number, rest) => Some(rest.unwrap_or_default().translated(number.unwrap_or_default())),
