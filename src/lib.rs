@@ -5,6 +5,7 @@
 //! |---|---|
 //! | rules in Rust | [`Game`], then [`Solver`] and [`Match`] |
 //! | a RON file or a bundled game | [`Definition`], then [`study`] |
+//! | every position to solve | [`Packing`], then [`Census`] |
 //! | values to calculate with | [`ShortGame`] and [`Calculator`] |
 //! | something else to compute over a game | [`Fold`] and [`Evaluator`] |
 //! | a game to test | [`conformance`] |
@@ -50,12 +51,13 @@ mod theory;
 pub use base::{Budget, Error, ErrorKind, Limits, Place, Progress, Result, Source};
 pub use expr::{Members, Value};
 pub use game::{
-    Effect, Ending, Game, Genus, Move, Moves, Notation, Outcome, Play, Player, Scan, Sum, Traits,
-    Verdict,
+    Effect, Ending, Game, Genus, Move, Moves, Notation, Outcome, Packable, Packing, Play, Player,
+    Scan, Sum, Traits, Verdict,
 };
 pub use petgraph;
 pub use report::Figure;
 pub use rules::{Definition, Derived, Kind, Loaded, Task, WordCount};
+pub use solve::census::{Bar, Census, Counts, Standing};
 pub use solve::matches::{Aim, Decide, Match, MatchResult, Next, Plan, Round, Stage, Step, Winner};
 pub use solve::{Codec, Evaluator, Fold, Node, Solver, folds, position_graph};
 pub use theory::{

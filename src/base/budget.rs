@@ -10,13 +10,16 @@ use std::time::{Duration, Instant};
 
 use hashbrown::HashMap;
 
-use super::{Error, ErrorKind, Result, memory, size};
+use super::{Error, ErrorKind, Result, memory};
 
 /// How often the system is asked about memory, and progress is told.
 const POLL_MILLISECONDS: u64 = 10;
 
 /// Any machine has this much, so a small run never asks how much there is.
 const SURELY_AFFORDABLE: u64 = 32 << 20;
+
+/// What a large allocation must leave free.
+const HEADROOM: u64 = 4 << 20;
 
 /// What a run may use. The default is all cores, most of the free memory, and any time.
 #[derive(Clone, Copy, Debug, Default)]
@@ -60,6 +63,8 @@ struct Meter {
     positions: AtomicU64,
     /// The resident size when last read, plus what has been claimed since.
     memory: AtomicU64,
+    /// What has been taken, and may not be resident yet.
+    promised: AtomicU64,
     affordable: OnceLock<u64>,
     /// In milliseconds since `began`.
     next_poll: AtomicU64,
@@ -80,6 +85,7 @@ impl Budget {
             interrupted: AtomicBool::new(false),
             positions: AtomicU64::new(0),
             memory: AtomicU64::new(limits.memory.map_or(0, |_| memory::resident())),
+            promised: AtomicU64::new(0),
             affordable: OnceLock::new(),
             next_poll: AtomicU64::new(POLL_MILLISECONDS),
             watcher: Box::new(watcher),
@@ -126,6 +132,26 @@ impl Budget {
             self.measure(bytes)?;
         }
         Ok(())
+    }
+
+    /// Has `fill` make `bytes` resident, if that leaves room for the small things that threads hold.
+    pub(crate) fn take<T>(&self, bytes: usize, fill: impl FnOnce() -> Result<T>) -> Result<T> {
+        let bytes = bytes as u64;
+        self.0.promised.fetch_add(bytes, Relaxed);
+        let taken = self.measure(HEADROOM).and_then(|_| fill());
+        self.0.promised.fetch_sub(bytes, Relaxed);
+        taken
+    }
+
+    /// The bytes that were resident when that was last measured.
+    pub(crate) fn resident(&self) -> u64 {
+        self.0.memory.load(Relaxed)
+    }
+
+    /// Whether so many bytes are no more than an eighth of the limit on memory.
+    pub(crate) fn is_slight(&self, bytes: usize) -> bool {
+        let eightfold = (bytes as u64).saturating_mul(8);
+        eightfold <= self.memory_limit(eightfold)
     }
 
     /// How many of `wanted` bytes can be taken with a quarter of the limit to spare.
@@ -203,10 +229,12 @@ impl Budget {
 
     /// Runs `work` on a pool of as many threads as are allowed.
     pub(crate) fn in_parallel<T: Send>(&self, work: impl FnOnce() -> T + Send) -> Result<T> {
-        match rayon::ThreadPoolBuilder::new().num_threads(self.threads()).build() {
-            Ok(pool) => Ok(pool.install(work)),
-            Err(error) => Err(Error::new(ErrorKind::Limit, format!("no thread starts: {error}"))),
-        }
+        Ok(self.pool()?.install(work))
+    }
+
+    pub(super) fn pool(&self) -> Result<rayon::ThreadPool> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads()).build();
+        pool.map_err(|error| Error::new(ErrorKind::Limit, format!("no thread starts: {error}")))
     }
 
     #[cold]
@@ -220,14 +248,12 @@ impl Budget {
 
     /// Reads the resident size, and fails unless `more` bytes fit on top of it.
     fn measure(&self, more: u64) -> Result<u64> {
-        let resident = memory::resident();
-        let wanted = resident.saturating_add(more);
+        let (promised, resident) = (self.0.promised.load(Relaxed), memory::resident());
+        let wanted = resident.saturating_add(more).saturating_add(promised);
         let limit = self.memory_limit(wanted);
         self.0.memory.store(if wanted > limit { resident } else { wanted }, Relaxed);
         if wanted > limit {
-            let message = format!("the memory limit of {} was reached", size(limit));
-            return Err(Error::new(ErrorKind::Limit, message)
-                .help("raise --memory, or start from a smaller position"));
+            return Err(Error::memory_limit(limit, wanted));
         }
         Ok(resident)
     }

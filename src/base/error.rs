@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::wording::{list, nearest, quoted};
+use super::wording::{list, nearest, quoted, size};
+
+const MORE_MEMORY: &str = "raise --memory, or start from a smaller position";
 
 /// A result whose error is Bouton's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -56,13 +58,21 @@ struct Details {
     message: String,
     help: Option<String>,
     place: Option<Place>,
+    /// If the limit on memory was reached, the bytes that were wanted in all.
+    wanted: Option<u64>,
 }
 
 impl Error {
     /// An error of any kind. A game's own rules use [`ErrorKind::Rules`].
     #[cold]
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Arc::new(Details { kind, message: message.into(), help: None, place: None }))
+        Self(Arc::new(Details {
+            kind,
+            message: message.into(),
+            help: None,
+            place: None,
+            wanted: None,
+        }))
     }
 
     /// An error of kind [`ErrorKind::Input`].
@@ -74,6 +84,28 @@ impl Error {
     pub(crate) fn out_of_memory() -> Self {
         Self::new(ErrorKind::Limit, "the system has no more memory to give")
             .help("start from a smaller position")
+    }
+
+    /// The error for a cycle, where the question needs a game that ends.
+    pub(crate) fn cycle() -> Self {
+        Self::new(ErrorKind::Cycle, "the game has a cycle")
+            .help("values and scores need a game that ends; `solve` and `match` take cycles")
+    }
+
+    /// The error for a run that wanted more bytes than its limit.
+    pub(super) fn memory_limit(limit: u64, wanted: u64) -> Self {
+        let message = format!("the memory limit of {} was reached", size(limit));
+        let mut error = Self::new(ErrorKind::Limit, message);
+        Arc::make_mut(&mut error.0).wanted = Some(wanted);
+        error.help(MORE_MEMORY)
+    }
+
+    /// If the limit on memory was reached, adds what the run `needs`, given the bytes that it wanted then.
+    pub(crate) fn for_want_of(self, needs: impl FnOnce(u64) -> String) -> Self {
+        match self.0.wanted {
+            Some(wanted) => self.help(format!("{}\n{MORE_MEMORY}", needs(wanted))),
+            None => self,
+        }
     }
 
     /// The error for a name that is not one of `valid`, which suggests the nearest.

@@ -1,6 +1,7 @@
 //! What every other folder needs: errors, the limits of a run, and users' text.
 
 mod budget;
+mod crew;
 mod error;
 mod hashing;
 mod memory;
@@ -10,6 +11,7 @@ mod source;
 mod wording;
 
 pub use budget::{Budget, Limits, Progress};
+pub(crate) use crew::Crew;
 pub use error::{Error, ErrorKind, Place, Result};
 pub(crate) use hashing::hash;
 pub(crate) use pace::Pace;

@@ -1,6 +1,7 @@
 //! The command line: arguments in, a report from the library out.
 
 mod calc;
+mod census;
 mod check;
 mod game;
 mod judge;
@@ -10,6 +11,7 @@ mod matches;
 mod new;
 mod output;
 mod period;
+mod picture;
 mod progress;
 mod prompt;
 mod quotient;
@@ -55,6 +57,8 @@ enum Command {
     Match(matches::Arguments),
     /// Codeforces 455B: reads `n k` and n words from standard input, prints First or Second
     Judge,
+    /// Every position that play can reach: results, remoteness, and a database of them
+    Census(census::Arguments),
     /// The value of a position: a nimber and genus, or a canonical form and thermograph
     Value(value::Arguments),
     /// Calculates with the values of games, in the notation of CGSuite
@@ -77,6 +81,7 @@ impl Command {
             Self::Solve(arguments) => arguments.run(json, budget, spinner),
             Self::Match(arguments) => arguments.run(json, budget),
             Self::Judge => judge::run(json, budget),
+            Self::Census(arguments) => arguments.run(json, budget),
             Self::Value(arguments) => arguments.run(json, budget),
             Self::Calc(arguments) => arguments.run(json, budget, spinner),
             Self::Period(arguments) => arguments.run(json, budget),

@@ -21,8 +21,14 @@ impl Spinner {
         let on_terminal = || std::io::stderr().is_terminal().then(ProgressBar::new_spinner);
         if let Some(bar) = self.0.get_or_init(on_terminal).as_ref().filter(|bar| !bar.is_finished())
         {
-            let (positions, memory) = (HumanCount(positions), HumanBytes(memory));
-            bar.set_message(format!("{positions} positions, {memory}, {} s", elapsed.as_secs()));
+            let rate =
+                u64::try_from(u128::from(positions) * 1000 / elapsed.as_millis()).unwrap_or(0);
+            let (positions, rate, memory) =
+                (HumanCount(positions), HumanCount(rate), HumanBytes(memory));
+            let seconds = elapsed.as_secs();
+            bar.set_message(format!(
+                "{positions} positions, {rate} a second, {memory}, {seconds} s"
+            ));
             bar.tick();
         }
     }

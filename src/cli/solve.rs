@@ -21,6 +21,9 @@ pub(super) struct Arguments {
     /// Gives the result of every move
     #[arg(long)]
     moves: bool,
+    /// Answers from a file that `census --save` has written
+    #[arg(long, value_name = "FILE")]
+    db: Option<PathBuf>,
 }
 
 impl Arguments {
@@ -29,6 +32,9 @@ impl Arguments {
         let play = self.play.first().copied().filter(|one| self.play.iter().all(|it| it == one));
         let question =
             Question { at: self.setup.at, first: self.setup.first, play, moves: self.moves };
+        if let Some(database) = self.db {
+            return Ok(Output::of(study::look_up(&game, &question, &database, budget)?, json));
+        }
         let printed = Instalments::default();
         let report = study::solve_in_stages(&game, &question, budget, &|so_far| {
             if !json {

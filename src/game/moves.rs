@@ -53,6 +53,8 @@ pub struct Moves<P> {
     /// Behind a count of its own, so that threads do not contend when they make scratch buffers.
     budget: Arc<Budget>,
     most: usize,
+    /// How many of the moves are those of earlier positions, which the game is not to see.
+    aside: usize,
 }
 
 impl<P> Moves<P> {
@@ -62,7 +64,13 @@ impl<P> Moves<P> {
     }
 
     pub(crate) fn at_most(most: usize, budget: &Budget) -> Self {
-        Self { options: Vec::new(), effects: Vec::new(), budget: budget.clone().into(), most }
+        Self {
+            options: Vec::new(),
+            effects: Vec::new(),
+            budget: budget.clone().into(),
+            most,
+            aside: 0,
+        }
     }
 
     /// An empty buffer within the same budget, for a game that wraps another.
@@ -72,6 +80,7 @@ impl<P> Moves<P> {
             effects: Vec::new(),
             budget: self.budget.clone(),
             most: self.most,
+            aside: 0,
         }
     }
 
@@ -122,24 +131,27 @@ impl<P> Moves<P> {
 
     /// Gives `effect` to every move after the first `ordinary`.
     pub(crate) fn mark(&mut self, ordinary: usize, effect: Effect) {
-        self.effects.resize(ordinary, Effect::default());
+        self.effects.resize(self.aside + ordinary, Effect::default());
         self.effects.resize(self.options.len(), effect);
     }
 
     /// How many moves are listed.
     pub fn len(&self) -> usize {
-        self.options.len()
+        self.options.len() - self.aside
     }
 
     /// Whether none is.
     pub fn is_empty(&self) -> bool {
-        self.options.is_empty()
+        self.len() == 0
     }
 
     /// Takes the moves out, in order.
     pub fn drain(&mut self) -> impl Iterator<Item = Move<P>> {
-        let effects = self.effects.drain(..).chain(std::iter::repeat(Effect::default()));
-        self.options.drain(..).zip(effects).map(|(to, effect)| Move { to, effect })
+        let effects = self
+            .effects
+            .drain(self.aside.min(self.effects.len())..)
+            .chain(std::iter::repeat(Effect::default()));
+        self.options.drain(self.aside..).zip(effects).map(|(to, effect)| Move { to, effect })
     }
 
     /// Replaces the contents with the moves of `mover`. Where play is over, the buffer is left
@@ -149,7 +161,8 @@ impl<P> Moves<P> {
     where
         G: Game<Position = P>,
     {
-        self.clear();
+        self.options.truncate(self.aside);
+        self.effects.truncate(self.aside);
         if let Some(ending) = game.ending(position, mover)? {
             return Ok(Some(ending.outcome(mover)));
         }
@@ -174,6 +187,14 @@ impl<P> Moves<P> {
     pub(crate) fn clear(&mut self) {
         self.options.clear();
         self.effects.clear();
+        self.aside = 0;
+    }
+
+    /// Keeps the moves, but seems empty to the next position. It gives how many there are in all.
+    #[inline]
+    pub(crate) fn set_aside(&mut self) -> usize {
+        self.aside = self.options.len();
+        self.aside
     }
 
     pub(crate) fn options(&self) -> &[P] {
@@ -207,7 +228,7 @@ impl<P> Moves<P> {
 
     #[inline]
     fn reserve(&mut self, more: usize) -> Result<()> {
-        if self.options.capacity() - self.len() < more { self.grow(more) } else { Ok(()) }
+        if self.options.capacity() - self.options.len() < more { self.grow(more) } else { Ok(()) }
     }
 
     #[cold]
@@ -216,6 +237,7 @@ impl<P> Moves<P> {
         if wanted > 1 << 12 {
             self.allow(wanted)?;
         }
-        self.budget.reserve(&mut self.options, more.max(listed.min(self.most - listed)))
+        let more = more.max(self.options.len().min(self.most - listed));
+        self.budget.reserve(&mut self.options, more)
     }
 }

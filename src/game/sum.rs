@@ -19,7 +19,7 @@ use crate::base::{Budget, Error, Result, hash};
 /// # Ok::<(), bouton::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Sum<G>(G);
+pub struct Sum<G>(pub(super) G);
 
 const PLUS: &str = " + ";
 

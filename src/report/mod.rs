@@ -1,6 +1,7 @@
 //! The reports of [`study`](crate::study) for a person: each one's `Display`, and figures.
 
 mod calc;
+mod census;
 mod check;
 mod figure;
 mod layout;

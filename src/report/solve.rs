@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use super::census::verb;
 use super::layout::{case, heading, inert, table};
 use crate::base::list;
 use crate::game::{Outcome, Play};
@@ -40,10 +41,12 @@ impl SolveReport {
         let summary = match (self.case, &answers[..]) {
             (Some(control), _) => case(control),
             (None, [(_, one), (_, other)]) if one.result == other.result => {
-                format!("{} in normal and in misère play", verb(one))
+                format!("{} in normal and in misère play", verb(one.result))
             }
             _ => list(
-                answers.iter().map(|(play, answer)| format!("{} in {play} play", verb(answer))),
+                answers
+                    .iter()
+                    .map(|(play, answer)| format!("{} in {play} play", verb(answer.result))),
             ),
         };
         writeln!(f, "\n{mover} {summary}.")?;
@@ -64,21 +67,14 @@ impl Display for SolveReport {
     }
 }
 
-fn verb(answer: &Answer) -> &'static str {
-    match answer.result {
-        Outcome::Win => "wins",
-        Outcome::Lose => "loses",
-        Outcome::Draw => "draws",
-        Outcome::Unknown => "has no known result",
-    }
-}
-
 fn answer_row(&(play, answer): &(Play, &Answer)) -> String {
     let margin = answer.margin.filter(|&margin| margin != 0);
     let by = margin.map_or(String::new(), |margin| format!(" by {}", margin.unsigned_abs()));
+    let by =
+        answer.remoteness.filter(|&moves| moves > 0).map_or(by, |moves| format!(" in {moves}"));
     let how = match &answer.best {
         None => "the game is over".to_owned(),
-        Some(_) if answer.result == Outcome::Lose && margin.is_none() => {
+        Some(_) if answer.result == Outcome::Lose && by.is_empty() => {
             "whatever the move".to_owned()
         }
         Some(best) => best.to_string(),

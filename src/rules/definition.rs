@@ -154,7 +154,8 @@ impl Definition {
 
     /// Builds the game, reading any files that it names.
     pub fn load(&self, budget: &Budget) -> Result<Loaded> {
-        let loader = Loader { definition: self, scope: self.evaluate_params()?.1, budget };
+        let scope = self.evaluate_params()?.1;
+        let loader = Loader { definition: self, scope, budget, files: Vec::new().into() };
         match &self.game.rules {
             schema::Rules::Words(rules) => words::load(rules, &loader),
             schema::Rules::Graph(rules) => graph::load(rules, &loader),

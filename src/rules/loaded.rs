@@ -6,9 +6,10 @@ use super::board::{self, Derived};
 use super::custom::Program;
 use super::graph::TokenGame;
 use super::heaps::{self, HeapGame, Heaps};
+use super::identity::Identity;
 use super::words::{Prefixes, Substrings, WordCount};
 use crate::base::{Budget, Result};
-use crate::game::{Notation, Sum, terms};
+use crate::game::{Notation, Packable, Sum, terms};
 
 /// A game built from a [`Definition`](crate::Definition).
 ///
@@ -18,6 +19,7 @@ pub struct Loaded {
     pub(super) name: String,
     pub(super) game: AnyGame,
     pub(super) words: Option<WordCount>,
+    pub(super) identity: Identity,
 }
 
 pub(super) enum AnyGame {
@@ -39,7 +41,7 @@ pub trait Task: Clone {
     type Output;
 
     /// Does the work from `position`.
-    fn run<G: Notation>(self, game: &G, position: &G::Position) -> Result<Self::Output>;
+    fn run<G: Notation + Packable>(self, game: &G, position: &G::Position) -> Result<Self::Output>;
 }
 
 impl Loaded {
@@ -55,6 +57,16 @@ impl Loaded {
 
     /// Runs `task` from the start if `at` is empty, and otherwise from the sum of those positions.
     pub fn run<T: Task>(&self, at: &[String], task: T) -> Result<T::Output> {
+        self.run_with(at, &[], task)
+    }
+
+    /// The same, beginning with what an earlier run has [learned](Packable::learned).
+    pub(crate) fn run_with<T: Task>(
+        &self,
+        at: &[String],
+        learned: &[u8],
+        task: T,
+    ) -> Result<T::Output> {
         match &self.game {
             AnyGame::Prefixes(game) => run(game, || Ok(game.start()), at, task),
             AnyGame::Substrings(game) => run(game, || Ok(Substrings::START), at, task),
@@ -63,8 +75,13 @@ impl Loaded {
                 run(&*rule.game(start, at)?, || Ok(start.clone()), at, task)
             }
             AnyGame::Board(rules) => rules.run(at, task),
-            AnyGame::Custom(program) => program.run(at, &task),
+            AnyGame::Custom(program) => program.run(at, learned, &task),
         }
+    }
+
+    /// Its title with its settings, and a hash of all that makes its rules.
+    pub(crate) fn identity(&self) -> Result<(String, [u8; 16])> {
+        self.identity.describe()
     }
 
     /// For a board game, what follows from its pictures.
@@ -92,7 +109,7 @@ impl Loaded {
     }
 }
 
-pub(super) fn run<G: Notation, T: Task>(
+pub(super) fn run<G: Notation + Packable, T: Task>(
     game: &G,
     start: impl FnOnce() -> Result<G::Position>,
     at: &[String],

@@ -1,7 +1,11 @@
 //! Reading the fields of a definition's rules, with its settings applied.
 
-use super::Definition;
+use std::cell::RefCell;
+
 use super::field::{Field, Given};
+use super::identity::{Identity, hash_file};
+use super::loaded::AnyGame;
+use super::{Definition, Loaded, WordCount};
 use crate::base::{Budget, Error, Result, Source, quoted};
 use crate::expr::{Scope, Value};
 
@@ -10,6 +14,8 @@ pub(super) struct Loader<'a> {
     pub(super) definition: &'a Definition,
     pub(super) scope: Scope,
     pub(super) budget: &'a Budget,
+    /// The hashes of the files that have been read.
+    pub(super) files: RefCell<Vec<u128>>,
 }
 
 impl<'a> Loader<'a> {
@@ -31,7 +37,15 @@ impl<'a> Loader<'a> {
 
     /// The file that a field names.
     pub(super) fn file(&self, given: Given<'_>) -> Result<Source> {
-        Source::open(&given.path()?, self.budget).map_err(|error| given.blame(error))
+        let file = Source::open(&given.path()?, self.budget).map_err(|error| given.blame(error))?;
+        self.files.borrow_mut().push(hash_file(&file));
+        Ok(file)
+    }
+
+    pub(super) fn finish(&self, game: AnyGame, words: Option<WordCount>) -> Loaded {
+        let identity =
+            Identity { definition: Some(self.definition.clone()), files: self.files.take() };
+        Loaded { name: self.definition.name().to_owned(), game, words, identity }
     }
 
     /// The error for rules that lack every one of `fields`.

@@ -8,6 +8,7 @@ mod fact;
 mod field;
 mod graph;
 mod heaps;
+mod identity;
 mod loaded;
 mod loader;
 mod schema;

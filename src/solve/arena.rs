@@ -2,6 +2,7 @@
 
 use petgraph::graph::{DiGraph, NodeIndex};
 
+use super::attractor::Link;
 use super::table::Table;
 use crate::base::{Budget, Error, ErrorKind, Pace, Result};
 use crate::game::{Effect, Game, Moves, Outcome, Player};
@@ -15,13 +16,6 @@ pub struct Node<P> {
     pub mover: Player,
     /// Where play is over, the mover's result in normal play.
     pub ended: Option<Outcome>,
-}
-
-/// One end of a move, seen from the other.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Link {
-    pub(super) node: u32,
-    pub(super) again: bool,
 }
 
 /// Nodes numbered in order of discovery, with their moves in compressed rows.
@@ -56,7 +50,7 @@ impl<G: Game> Arena<G> {
             for option in moves.drain() {
                 inspect(option.effect)?;
                 let node = self.number(game, option.to, option.effect.next(mover), budget)?;
-                budget.push(&mut self.links, Link { node, again: option.effect.again })?;
+                budget.push(&mut self.links, Link::new(node, option.effect.again))?;
             }
             budget.push(&mut self.rows, self.links.len())?;
         }
@@ -70,8 +64,9 @@ impl<G: Game> Arena<G> {
     }
 
     /// Each node's moves, in order.
-    pub(super) fn options(&self) -> impl Iterator<Item = (u32, &[Link])> {
-        (0..).zip(self.rows.windows(2).map(|row| &self.links[row[0]..row[1]]))
+    pub(super) fn options(&self) -> impl Iterator<Item = (u32, &[Link])> + Clone + Sync {
+        let links = &self.links;
+        (0..).zip(self.rows.windows(2).map(|row| &links[row[0]..row[1]]))
     }
 
     fn number(
@@ -122,7 +117,7 @@ pub fn position_graph<G: Game>(
     for node in std::mem::take(&mut arena.nodes) {
         graph.add_node(node);
     }
-    let edges = arena.options().flat_map(|(from, row)| row.iter().map(move |to| (from, to.node)));
+    let edges = arena.options().flat_map(|(from, row)| row.iter().map(move |to| (from, to.node())));
     for ((from, to), effect) in edges.zip(effects) {
         graph
             .try_add_edge(NodeIndex::from(from), NodeIndex::from(to), effect)

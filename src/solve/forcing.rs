@@ -2,9 +2,10 @@
 
 use std::cmp::Reverse;
 
+use super::attractor::Role;
 use super::descent::Descent;
 use super::problems::{LAST, Mirrored, Rater};
-use super::retrograde::{Retrograde, Role};
+use super::retrograde::Retrograde;
 use crate::base::{Budget, Error, ErrorKind, Pace, Result};
 use crate::game::{Game, Move, Moves, Outcome, Play, Player, Traits};
 use crate::theory::{Goal, Powers};

@@ -2,6 +2,8 @@
 
 mod appraisal;
 mod arena;
+mod attractor;
+pub(crate) mod census;
 mod descent;
 mod evaluator;
 mod fold;
@@ -23,3 +25,4 @@ pub use arena::{Node, position_graph};
 pub use evaluator::Evaluator;
 pub use fold::{Codec, Fold};
 pub use solver::Solver;
+pub(crate) use solver::distinct_moves;

@@ -9,7 +9,7 @@ use super::forcing::Forcing;
 use super::matches::Round;
 use super::scoring::{Scorer, Scoring};
 use crate::base::{Budget, Error, Result};
-use crate::game::{Game, Genus, Move, Outcome, Play, Player, Verdict};
+use crate::game::{Game, Genus, Move, Moves, Outcome, Play, Player, Verdict};
 use crate::theory::{Goal, Nimber, Powers, ShortGame};
 
 /// Answers questions about one game, and remembers its work from one to the next.
@@ -78,9 +78,7 @@ impl<'g, G: Game> Solver<'g, G> {
 
     /// The distinct moves of `mover`, in the game's order.
     pub fn moves(&self, position: &G::Position, mover: Player) -> Result<Vec<Move<G::Position>>> {
-        let options = self.forcing.options(position, mover)?;
-        self.budget.claim(3 * size_of_val(&*options))?;
-        Ok(options.into_iter().collect::<IndexSet<_>>().into_iter().collect())
+        distinct_moves(&self.game, (position, mover), &self.budget)
     }
 
     /// The result under `play` for the player who makes a move.
@@ -174,4 +172,16 @@ fn climb(play: Play, mut can_force: impl FnMut(Goal) -> Result<bool>) -> Result<
         }
     }
     Ok((Goal::ANYTHING, Outcome::Lose))
+}
+
+/// The moves of a position, each once.
+pub(crate) fn distinct_moves<G: Game>(
+    game: &G,
+    (position, mover): (&G::Position, Player),
+    budget: &Budget,
+) -> Result<Vec<Move<G::Position>>> {
+    let mut moves = Moves::new(budget);
+    moves.fill(game, position, mover)?;
+    budget.claim(4 * moves.len() * size_of::<Move<G::Position>>())?;
+    Ok(moves.drain().collect::<IndexSet<_>>().into_iter().collect())
 }

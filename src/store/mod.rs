@@ -1,11 +1,18 @@
 //! Tables that hold an entry for each position: a [`Memo`] keeps all, and a [`Cache`] what fits.
-//! They know no game.
+//! A census has sets of keys, a [`Shelf`] of sorted blocks, and an [`Archive`] on disk. None knows a game.
 //!
 //! Threads share a table through `&`. Only growing takes `&mut`.
 
+#![allow(clippy::inline_always, reason = "loops are compiled for each width of key")]
+
+mod archive;
 mod cache;
 mod hashed;
+mod key_index;
+mod key_set;
+mod keys;
 mod probing;
+mod shelf;
 mod turnstile;
 mod zeroed;
 
@@ -13,10 +20,15 @@ use std::hash::Hash;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
+pub(crate) use archive::{Archive, Frame, Kind, unreadable, unwritable};
 pub(crate) use cache::Cache;
 use hashed::Hashed;
+pub(crate) use key_index::{AHEAD, KeyIndex};
+pub(crate) use key_set::{KeySet, SortedKeys};
+pub(crate) use keys::{Disorder, by_width, count_below, hash_key, same, sort_keys};
+pub(crate) use shelf::{QUICKLY, Shelf, Spot, encode, from_differences, to_differences};
 pub(crate) use turnstile::Turnstile;
-use zeroed::Zeroed;
+pub(crate) use zeroed::Zeroed;
 
 use crate::base::{Budget, Result};
 

@@ -2,30 +2,42 @@
 
 #![allow(unsafe_code, reason = "it views pages from the system as a slice")]
 
-use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
-use std::sync::atomic::AtomicU32;
+use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use memmap2::MmapMut;
 
-use crate::base::{Error, Result};
+use crate::base::{Budget, Error, Result};
+
+const PAGE: usize = 1 << 12;
+const LARGE_PAGE: usize = 1 << 21;
+
+/// A [resident](Zeroed::resident) array under this size is not worth a call to the system.
+const SMALL: usize = 1 << 17;
 
 /// A type whose zero bytes are a value, and which has no drop of its own.
 ///
 /// # Safety
 /// All-zero bytes must be a valid value.
-pub(super) unsafe trait Zeroable {}
+pub(crate) unsafe trait Zeroable {}
 
 // SAFETY: it has the representation of an integer.
 unsafe impl Zeroable for AtomicU32 {}
+// SAFETY: as above.
+unsafe impl Zeroable for AtomicU64 {}
+// SAFETY: as above.
+unsafe impl Zeroable for u64 {}
+// SAFETY: as above.
+unsafe impl Zeroable for u8 {}
 
-pub(super) struct Zeroed<T> {
+pub(crate) struct Zeroed<T> {
     start: NonNull<T>,
     length: usize,
     #[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "it only owns the memory"))]
     pages: Option<MmapMut>,
-    _items: PhantomData<T>,
+    /// The items, if they are not in pages.
+    _items: Vec<T>,
 }
 
 // SAFETY: it owns its items, as a `Vec` does.
@@ -35,15 +47,42 @@ unsafe impl<T: Sync> Sync for Zeroed<T> {}
 
 impl<T: Zeroable> Zeroed<T> {
     pub(super) fn empty() -> Self {
-        Self { start: NonNull::dangling(), length: 0, pages: None, _items: PhantomData }
+        Self { start: NonNull::dangling(), length: 0, pages: None, _items: Vec::new() }
     }
 
     pub(super) fn new(length: usize) -> Result<Self> {
-        const { assert!(align_of::<T>() <= 4096, "a page is aligned no further") };
+        const { assert!(align_of::<T>() <= PAGE, "a page is aligned no further") };
         let bytes = length.checked_mul(size_of::<T>()).ok_or_else(Error::out_of_memory)?;
         let mut pages = MmapMut::map_anon(bytes).map_err(|_| Error::out_of_memory())?;
         let start = NonNull::new(pages.as_mut_ptr().cast()).ok_or_else(Error::out_of_memory)?;
-        Ok(Self { start, length, pages: Some(pages), _items: PhantomData })
+        Ok(Self { start, length, pages: Some(pages), _items: Vec::new() })
+    }
+
+    /// An array that takes all its memory now, so that the budget need not guess.
+    pub(crate) fn resident(length: usize, budget: &Budget) -> Result<Self>
+    where
+        T: Default,
+    {
+        let bytes = length.saturating_mul(size_of::<T>());
+        if bytes < SMALL {
+            budget.claim(bytes)?;
+            let mut items: Vec<T> = std::iter::repeat_with(T::default).take(length).collect();
+            let start = NonNull::new(items.as_mut_ptr()).ok_or_else(Error::out_of_memory)?;
+            return Ok(Self { start, length, pages: None, _items: items });
+        }
+        budget.take(bytes, || {
+            let mut pages =
+                MmapMut::map_anon(bytes + LARGE_PAGE).map_err(|_| Error::out_of_memory())?;
+            let skipped = pages.as_ptr().addr().wrapping_neg() % LARGE_PAGE;
+            // Only advice, and not for a last page that would be partly unused.
+            #[cfg(target_os = "linux")]
+            let _ =
+                pages.advise_range(memmap2::Advice::HugePage, skipped, bytes - bytes % LARGE_PAGE);
+            let used = &mut pages[skipped..][..bytes];
+            used.iter_mut().step_by(PAGE).for_each(|byte| *byte = 0);
+            let start = NonNull::from(used).cast();
+            Ok(Self { start, length, pages: Some(pages), _items: Vec::new() })
+        })
     }
 
     /// Asks for large pages, without which random reads of a large array mostly miss the TLB.
@@ -56,12 +95,18 @@ impl<T: Zeroable> Zeroed<T> {
     }
 }
 
+impl<T: Zeroable> Default for Zeroed<T> {
+    fn default() -> Self {
+        Self::empty()
+    }
+}
+
 impl<T> Deref for Zeroed<T> {
     type Target = [T];
 
     #[inline]
     fn deref(&self) -> &[T] {
-        // SAFETY: the pages are aligned, hold `length` valid items, and live as long as `self`.
+        // SAFETY: the pages or the vector are aligned, hold `length` valid items, and live as long as `self`.
         unsafe { std::slice::from_raw_parts(self.start.as_ptr(), self.length) }
     }
 }

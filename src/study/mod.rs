@@ -14,11 +14,14 @@
 //! ```
 
 mod calc;
+mod census;
 mod check;
 mod list;
+mod lookup;
 mod matches;
 mod period;
 mod quotient;
+mod roll;
 mod shelf;
 mod solve;
 mod subject;
@@ -26,8 +29,10 @@ mod value;
 mod worth;
 
 pub use calc::{CalcReport, Session};
+pub use census::{CensusReport, Files, PerfectGame, Turn, census};
 pub use check::{CheckReport, Claim, check};
 pub use list::{GameList, Listing, list};
+pub use lookup::look_up;
 pub use matches::{MatchReport, RoundReport, Starter, judge, play_match};
 pub use period::{PeriodReport, Vary, period};
 pub use quotient::{Generator, QuotientReport, quotient};

@@ -9,14 +9,14 @@ use crate::rules::{Loaded, Task};
 use crate::solve::Solver;
 use crate::theory::Control;
 
-/// What to ask of [`solve`] or [`value`](super::value). The default is from the start, with Left to move.
+/// What to ask of [`solve`], [`value`](super::value) or [`census`](super::census). The default is from the start, with Left to move.
 #[derive(Clone, Debug, Default)]
 pub struct Question {
     /// The position, or the terms of a sum; none for the start.
     pub at: Vec<String>,
     /// Who moves first.
     pub first: Player,
-    /// The one convention to answer for. Without one, `solve` takes both and `value` normal play.
+    /// The one convention to answer for. Without one, `solve` takes both and the others normal play.
     pub play: Option<Play>,
     /// Whether to give the result or value of every move.
     pub moves: bool,
@@ -61,6 +61,9 @@ pub struct Answer {
     /// In a scoring game, the mover's points minus the opponent's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub margin: Option<i64>,
+    /// From a database, the moves to the end if the winner hurries and the loser stalls.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub remoteness: Option<u64>,
     /// A move that keeps the result, unless the game is over.
     pub best: Option<NamedMove>,
 }
@@ -112,20 +115,12 @@ impl Task for Solve<'_> {
         let Question { first, play, .. } = *self.question;
         let plays = play.as_ref().map_or(&Play::BOTH[..], std::slice::from_ref);
         let mut solver = Solver::within(game, self.budget).expecting(plays);
-        let mut report = SolveReport {
-            subject: Subject::new(self.loaded, game, position),
-            first,
-            can_win: None,
-            can_lose: None,
-            case: None,
-            normal: None,
-            misere: None,
-            moves: None,
-        };
+        let mut report = SolveReport::new(Subject::new(self.loaded, game, position), first);
         for &play in plays {
             let verdict = solver.solve(position, first, play)?;
             let best = verdict.best.map(|best| NamedMove::new(game, (position, first), &best));
-            report.add(play, Answer { result: verdict.outcome, margin: verdict.margin, best });
+            let (result, margin) = (verdict.outcome, verdict.margin);
+            report.add(play, Answer { result, margin, remoteness: None, best });
             (self.so_far)(&report);
         }
         if self.question.moves {
@@ -150,7 +145,12 @@ impl Task for Solve<'_> {
 }
 
 impl SolveReport {
-    fn add(&mut self, play: Play, answer: Answer) {
+    pub(super) fn new(subject: Subject, first: Player) -> Self {
+        let (can_win, can_lose, normal, misere) = (None, None, None, None);
+        Self { subject, first, can_win, can_lose, case: None, normal, misere, moves: None }
+    }
+
+    pub(super) fn add(&mut self, play: Play, answer: Answer) {
         let wins =
             Some((answer.result != Outcome::Unknown).then_some(answer.result == Outcome::Win));
         match play {

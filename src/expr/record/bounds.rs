@@ -1,5 +1,7 @@
 //! What a variable has been seen to hold. The user declares no bounds, so they are learned.
 
+use serde::{Deserialize, Serialize};
+
 use super::unary::Tally;
 use crate::base::{Error, ErrorKind, Result, grouped};
 use crate::expr::Value;
@@ -11,7 +13,7 @@ const LONGEST: usize = 1 << 16;
 /// The least and the greatest.
 pub(super) type Range = (i64, i64);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Bounds {
     Integer(Range),
     /// Its members are below this.
@@ -26,7 +28,7 @@ pub(crate) enum Bounds {
 }
 
 /// The orders in which a list has always been.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Order {
     pub(super) descending: bool,
     pub(super) ascending: bool,

@@ -51,6 +51,8 @@ pub(super) struct Counted {
 pub(crate) struct Layout {
     pub(crate) bounds: Vec<Bounds>,
     pub(crate) words: usize,
+    /// How many of their bits are used.
+    pub(crate) bits: usize,
     /// If each record is a small number, a bound above them all.
     pub(crate) count: Option<u32>,
     pub(super) fields: Vec<Field>,
@@ -80,6 +82,10 @@ struct Dealer {
     reason = "a stride is below 2^64, and a radix of 2^64 is 0"
 )]
 impl Dealer {
+    fn bits(&self) -> usize {
+        64 * self.word + self.stride.next_power_of_two().ilog2().max(1) as usize
+    }
+
     fn lane(&mut self, range: Range) -> Lane {
         let (size, numbered) = (size(range), self.scheme != Scheme::BitFields);
         // A large stride that is a power of two would send a whole column to one set of the cache.
@@ -164,13 +170,15 @@ impl Layout {
             };
             let counted = fields.iter().any(|field| matches!(field, Field::Counted(_)));
             if dealer.word == 0 && dealer.stride <= most && !counted {
-                return Ok(Self { words: 1, count: dealer.stride.try_into().ok(), fields, bounds });
+                let (bits, count) = (dealer.bits(), dealer.stride.try_into().ok());
+                return Ok(Self { words: 1, bits, count, fields, bounds });
             }
         }
         let (fields, dealer) = deal(Scheme::BitFields);
         // Short records come in few sizes, since the solver is compiled for each.
         Ok(Self {
             words: if dealer.word == 2 { 4 } else { dealer.word + 1 },
+            bits: dealer.bits(),
             count: None,
             fields,
             bounds,
@@ -280,7 +288,12 @@ impl Field {
 }
 
 impl Lane {
-    fn read(self, word: u64) -> u64 {
+    #[inline]
+    pub(super) fn read(self, word: u64) -> u64 {
+        let mask = self.radix.wrapping_sub(1);
+        if self.stride.is_power_of_two() && self.radix & mask == 0 {
+            return word >> self.stride.trailing_zeros() & mask;
+        }
         let shifted = word / self.stride;
         shifted.checked_rem(self.radix).unwrap_or(shifted)
     }
@@ -291,7 +304,7 @@ impl Counted {
         64 / self.bits
     }
 
-    fn lane(&self, at: u32) -> Lane {
+    pub(super) fn lane(&self, at: u32) -> Lane {
         let (word, slot) =
             ((self.skipped + at) / self.per_word(), (self.skipped + at) % self.per_word());
         let radix = 1_u64.checked_shl(self.bits).unwrap_or(0);

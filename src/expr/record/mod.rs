@@ -4,6 +4,7 @@ mod bounds;
 mod emit;
 mod layout;
 mod machine;
+mod measure;
 mod pack;
 mod sorted;
 mod unary;

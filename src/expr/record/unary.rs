@@ -3,13 +3,15 @@
 //! Heaps that split and rows that merge can be long, or have large items, but not both at once.
 //! Each item is a run of zeros closed by a one, so such a list takes as many bits as its sum.
 
+use serde::{Deserialize, Serialize};
+
 use super::layout::Lane;
 use crate::expr::compile::{Compiler, Flow, Int, Shape, Val};
 use crate::expr::native::Fault;
 use crate::expr::syntax::CmpOp;
 
 /// What a list has needed in unary.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Tally {
     /// The item that has no zeros.
     pub(super) least: i64,

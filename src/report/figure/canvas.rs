@@ -4,6 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::Figure;
 use crate::report::layout::inert;
+use crate::report::partizan::LONGEST_CELL;
 
 /// From the top left corner, in pixels.
 pub(super) type Point = [f64; 2];
@@ -15,6 +16,7 @@ pub(super) const INK: &str = "#222";
 pub(super) const GREY: &str = "#999";
 
 pub(super) const FONT_SIZE: f64 = 13.0;
+pub(super) const MARGIN: f64 = 24.0;
 
 #[derive(Clone, Copy)]
 pub(super) enum Anchor {
@@ -64,8 +66,23 @@ impl Canvas {
         ));
     }
 
+    /// Adds a title and a line under it to a `kind` of figure, which reaches as far as a corner.
+    pub(super) fn titled(
+        mut self,
+        kind: &str,
+        [title, about]: [&str; 2],
+        [mut right, bottom]: Point,
+    ) -> Figure {
+        let title = shortened(title, LONGEST_CELL + 1);
+        for (text, y, size) in [(&*title, MARGIN + 6.0, 16.0), (about, MARGIN + 30.0, FONT_SIZE)] {
+            self.text(text, ([MARGIN, y], Anchor::Start), INK, size);
+            right = right.max(MARGIN + width(text, size));
+        }
+        self.finish([right + MARGIN, bottom + MARGIN], &format!("{kind} of {title}; {about}"))
+    }
+
     /// `title` is what a screen reader says.
-    pub(super) fn finish(self, [width, height]: Point, title: &str) -> Figure {
+    fn finish(self, [width, height]: Point, title: &str) -> Figure {
         Figure(format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0}" height="{height:.0}" viewBox="0 0 {width:.0} {height:.0}" role="img" font-family="DejaVu Sans, Verdana, sans-serif" stroke-linejoin="round" stroke-linecap="round">
 <title>{}</title>
@@ -93,4 +110,14 @@ pub(super) fn width(text: &str, size: f64) -> f64 {
 fn escaped(text: &str) -> String {
     let text = inert(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
+/// At most `most` characters, with any others left out of the middle.
+pub(super) fn shortened(text: &str, most: usize) -> String {
+    let characters: Vec<char> = text.chars().collect();
+    if characters.len() <= most {
+        return text.to_owned();
+    }
+    let (start, end) = (&characters[..most / 2], &characters[characters.len() - (most - 1) / 2..]);
+    start.iter().chain(&['…']).chain(end).collect()
 }

@@ -1,6 +1,7 @@
 //! Figures, as SVG and PNG.
 
 mod canvas;
+mod histogram;
 #[cfg(feature = "png")]
 mod png;
 mod thermograph;

@@ -3,7 +3,9 @@
 use indexmap::IndexSet;
 
 use super::Figure;
-use super::canvas::{Anchor, BLUE, Canvas, FONT_SIZE, GREY, INK, Point, RED, width};
+use super::canvas::{
+    Anchor, BLUE, Canvas, FONT_SIZE, GREY, INK, MARGIN, Point, RED, shortened, width,
+};
 use crate::base::Result;
 use crate::report::partizan::LONGEST_CELL;
 use crate::study::Subject;
@@ -15,7 +17,6 @@ const MAST: f64 = 60.0;
 
 /// No wall leans further than it rises.
 const BREADTH: f64 = 2.0 * RISE + 80.0;
-const MARGIN: f64 = 24.0;
 const TOP: f64 = 104.0;
 const BOTTOM: f64 = TOP + MAST + RISE;
 const LINE: f64 = 18.0;
@@ -78,17 +79,8 @@ impl Figure {
             }
             None => (format!("{game:.LONGEST_CELL$}"), measures),
         };
-        let (title, mut right) =
-            (shortened(&title, LONGEST_CELL + 1), drawing.left + BREADTH + widest / 2.0);
-        for (text, y, size) in [(&title, MARGIN + 6.0, 16.0), (&measures, MARGIN + 30.0, FONT_SIZE)]
-        {
-            drawing.canvas.text(text, ([MARGIN, y], Anchor::Start), INK, size);
-            right = right.max(MARGIN + width(text, size));
-        }
-        Ok(drawing.canvas.finish(
-            [right + MARGIN, bottom + MARGIN],
-            &format!("Thermograph of {title}; {measures}"),
-        ))
+        let corner = [drawing.left + BREADTH + widest / 2.0, bottom];
+        Ok(drawing.canvas.titled("Thermograph", [&title, &measures], corner))
     }
 }
 
@@ -184,14 +176,4 @@ fn label(number: Dyadic) -> String {
     let parts: Vec<String> =
         number.to_string().split('/').map(|it| shortened(it, LONGEST_LABEL)).collect();
     parts.join("/").replace('-', "−")
-}
-
-/// At most `most` characters, with any others left out of the middle.
-fn shortened(text: &str, most: usize) -> String {
-    let characters: Vec<char> = text.chars().collect();
-    if characters.len() <= most {
-        return text.to_owned();
-    }
-    let (start, end) = (&characters[..most / 2], &characters[characters.len() - (most - 1) / 2..]);
-    start.iter().chain(&['…']).chain(end).collect()
 }

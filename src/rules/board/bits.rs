@@ -11,6 +11,17 @@ pub(super) struct Bits<const WORDS: usize>([u64; WORDS]);
 impl<const WORDS: usize> Bits<WORDS> {
     pub(super) const NONE: Self = Self([0; WORDS]);
 
+    /// The words that are not given are zero.
+    #[inline]
+    pub(super) fn of_words(words: &[u64]) -> Self {
+        Self(std::array::from_fn(|at| words.get(at).copied().unwrap_or(0)))
+    }
+
+    #[inline]
+    pub(super) fn words(self) -> [u64; WORDS] {
+        self.0
+    }
+
     #[inline]
     pub(super) fn only(bit: usize) -> Self {
         Self(std::array::from_fn(|word| u64::from(bit / 64 % WORDS == word) << (bit % 64)))
@@ -89,7 +100,7 @@ impl<const WORDS: usize> Bits<WORDS> {
 
     #[inline]
     pub(super) fn widened<const OUT: usize>(self) -> Bits<OUT> {
-        Bits(std::array::from_fn(|at| self.0.get(at).copied().unwrap_or(0)))
+        Bits::of_words(&self.0)
     }
 
     /// Exchanges the bits of `lower` with those that are `distance` above them.

@@ -81,7 +81,7 @@ impl<const N: usize, const M: usize> Frame<N, M> {
     }
 
     #[inline]
-    fn plane(&self, position: Bits<N>, plane: usize) -> Bits<M> {
+    pub(super) fn plane(&self, position: Bits<N>, plane: usize) -> Bits<M> {
         position.window(plane * self.rows * self.cols) & self.all
     }
 

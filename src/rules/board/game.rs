@@ -6,9 +6,10 @@ use super::Rules;
 use super::bits::Bits;
 use super::engine::Engine;
 use super::grid::Grid;
+use super::packing::BoardPacking;
 use super::theory::Theory;
 use crate::base::{Budget, Error, Result};
-use crate::game::{Ending, Game, Move, Moves, Notation, Play, Player, Traits};
+use crate::game::{Ending, Game, Move, Moves, Notation, Packable, Packing, Play, Player, Traits};
 
 /// A position takes `N` words, and one of its planes `M`. `F` is 1 if there can be several frames,
 /// and otherwise 0.
@@ -20,8 +21,8 @@ pub(super) struct BoardGame<'a, const N: usize, const M: usize, const F: usize> 
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Board<const N: usize, const F: usize> {
-    bits: Bits<N>,
-    frame: [usize; F],
+    pub(super) bits: Bits<N>,
+    pub(super) frame: [usize; F],
 }
 
 impl<const N: usize, const F: usize> Hash for Board<N, F> {
@@ -141,6 +142,12 @@ impl<const N: usize, const M: usize, const F: usize> Game for BoardGame<'_, N, M
         };
         let left = of(Player::Left);
         Some([left, if self.theory.traits.impartial { left } else { of(Player::Right) }])
+    }
+}
+
+impl<const N: usize, const M: usize, const F: usize> Packable for BoardGame<'_, N, M, F> {
+    fn packing(&self, start: &Board<N, F>) -> Result<impl Packing<Position = Board<N, F>>> {
+        Ok(BoardPacking::new(self.engine(start), self.theory, start))
     }
 }
 

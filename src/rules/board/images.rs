@@ -1,7 +1,10 @@
 //! The images of a packed board under the symmetries of its rules.
 
+use fearless_simd::{Level, dispatch};
+
 use super::bits::Bits;
 use super::frame::{Frame, Shift};
+use super::game::Board;
 use super::stencil::Code;
 use super::symmetry::Symmetry;
 use super::turn::Turn;
@@ -99,6 +102,28 @@ impl<const N: usize, const M: usize> Images<N, M> {
         let symmetry = self.negating[in_square(frame, size)].as_ref()?;
         let turned = self.turned(frame, (position, size), symmetry.turn);
         Some(image(frame, symmetry, &turned))
+    }
+
+    /// Turns whole frames by a symmetry, one swap at a time for all of them.
+    pub(super) fn reflect<const F: usize>(
+        &self,
+        frame: &Frame<N, M>,
+        symmetry: &Symmetry,
+        boards: &mut [Board<N, F>],
+    ) {
+        let [rows, columns] = &self.reversals;
+        let steps =
+            [(Turn::TRANSPOSE, &self.transposition), (Turn::COLUMNS, columns), (Turn::ROWS, rows)];
+        for &swap in steps.iter().filter(|it| symmetry.turn.has(it.0)).flat_map(|it| it.1) {
+            dispatch!(Level::new(), _simd => {
+                for board in &mut *boards {
+                    board.bits = board.bits.delta_swap(swap);
+                }
+            });
+        }
+        if let Some(renaming) = &symmetry.renaming {
+            boards.iter_mut().for_each(|it| it.bits = renamed(frame, it.bits, renaming));
+        }
     }
 
     /// Whether a half turn is a symmetry of the rules that leaves the board as it is.

@@ -16,6 +16,7 @@ mod grid;
 mod images;
 mod locality;
 mod matcher;
+mod packing;
 mod pattern;
 mod picture;
 mod prospects;
@@ -95,7 +96,7 @@ pub(super) fn load(rules: &schema::Board, loader: &Loader<'_>) -> Result<Loaded>
     let (scope, budget) = (loader.scope.clone(), loader.budget.clone());
     let rules = Rules { start, pieces, moves, ends, stuck: rules.stuck, scope, budget };
     let game = AnyGame::Board(rules.into());
-    Ok(Loaded { name: loader.definition.name().to_owned(), game, words: None })
+    Ok(loader.finish(game, None))
 }
 
 fn patterns<'a>(moves: &'a [Move], ends: &'a [End]) -> impl Iterator<Item = &'a Pattern> {

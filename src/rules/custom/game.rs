@@ -1,15 +1,19 @@
 //! Custom rules as a game, for one packing of its positions.
 
 use std::cmp::Reverse;
+use std::marker::PhantomData;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use hashbrown::HashMap;
 
 use super::Program;
 use super::key::Key;
+use super::packing::Records;
 use crate::base::{Error, ErrorKind, Result, quoted};
 use crate::expr::{Bounds, Described, Fault, Layout, Machine, Rewrite, Tests, Value, Variables};
-use crate::game::{Effect, Ending, Game, Move, Moves, Notation, Player, Scan, Traits};
+use crate::game::{
+    Effect, Ending, Game, Move, Moves, Notation, Packable, Packing, Player, Scan, Traits,
+};
 
 pub(super) struct CustomGame<'a, K> {
     program: &'a Program,
@@ -211,6 +215,16 @@ impl<K: Key> Game for CustomGame<'_, K> {
             let distances = |to: u64| Reverse((along(to).abs_diff(here), to.abs_diff(from)));
             options.sort_by_cached_key(|option| distances(option.to.words()[0]));
         }
+    }
+}
+
+impl<K: Key> Packable for CustomGame<'_, K> {
+    fn packing(&self, _: &K) -> Result<impl Packing<Position = K>> {
+        Ok(Records(&self.layout, PhantomData))
+    }
+
+    fn learned(&self) -> Vec<u8> {
+        postcard::to_stdvec(&self.layout.bounds).unwrap_or_default()
     }
 }
 

@@ -4,6 +4,7 @@ mod game;
 mod graph;
 mod key;
 mod label;
+mod packing;
 mod program;
 mod start;
 
@@ -98,7 +99,7 @@ pub(super) fn load(rules: &schema::Custom, loader: &Loader<'_>) -> Result<Loaded
     };
     program.check_types()?;
     let game = AnyGame::Custom(program.into());
-    Ok(Loaded { name: loader.definition.name().to_owned(), game, words: None })
+    Ok(loader.finish(game, None))
 }
 
 fn rule(written: &schema::Move, loader: &Loader<'_>) -> Result<Rule> {

@@ -41,7 +41,12 @@ impl Program {
         Tests::check(&variables, &self.ends)
     }
 
-    pub(in crate::rules) fn run<T: Task>(&self, at: &[String], task: &T) -> Result<T::Output> {
+    pub(in crate::rules) fn run<T: Task>(
+        &self,
+        at: &[String],
+        learned: &[u8],
+        task: &T,
+    ) -> Result<T::Output> {
         let start = self.start.normalized(self.start.unnormalized.clone());
         // Only for the bounds. Whatever is wrong with a position is said when it is parsed.
         let typed =
@@ -53,7 +58,8 @@ impl Program {
         if positions.is_empty() {
             positions.push(start.clone().unwrap_or_else(|_| self.start.unnormalized.clone()));
         }
-        self.widening(self.bounds(&positions), |variables| match variables.layout.words {
+        let bounds = postcard::from_bytes(learned).unwrap_or_else(|_| self.bounds(&positions));
+        self.widening(bounds, |variables| match variables.layout.words {
             1 => self.attempt::<Narrow<1>, T>(variables, &start, at, task),
             2 => self.attempt::<Narrow<2>, T>(variables, &start, at, task),
             4 => self.attempt::<Narrow<4>, T>(variables, &start, at, task),

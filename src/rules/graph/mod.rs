@@ -60,7 +60,7 @@ pub(super) fn load(rules: &schema::Graph, loader: &Loader<'_>) -> Result<Loaded>
     .map_err(|error| start.blame(error));
 
     let game = AnyGame::Graph(TokenGame::new(arrows, &ends, rules.stuck)?, start);
-    Ok(Loaded { name: loader.definition.name().to_owned(), game, words: None })
+    Ok(loader.finish(game, None))
 }
 
 /// A vertex need not lie on an arrow, but one that nearly does is a slip. Names that differ only in

@@ -6,7 +6,7 @@ use petgraph::visit::EdgeRef;
 
 use super::arrows::{self, Arrows, Names};
 use crate::base::{Error, Result};
-use crate::game::{Ending, Game, Moves, Notation, Player, Traits};
+use crate::game::{Ending, Game, Moves, Notation, Packable, Packing, Player, Traits};
 
 pub(in crate::rules) struct TokenGame {
     /// A vertex may end the game, and an arrow may belong to one player.
@@ -79,6 +79,32 @@ impl Game for TokenGame {
 
     fn index_count(&self) -> Option<u32> {
         u32::try_from(self.names.len()).ok()
+    }
+}
+
+impl Packable for TokenGame {
+    fn packing(&self, _: &u32) -> Result<impl Packing<Position = u32>> {
+        Ok(Vertices(self.names.len()))
+    }
+}
+
+/// How many there are.
+struct Vertices(usize);
+
+impl Packing for Vertices {
+    type Position = u32;
+
+    fn bits(&self) -> usize {
+        self.0.next_power_of_two().ilog2() as usize
+    }
+
+    fn pack(&self, &vertex: &u32, key: &mut [u64]) {
+        key[0] = vertex.into();
+    }
+
+    #[allow(clippy::cast_possible_truncation, reason = "it was packed from 32 bits")]
+    fn unpack(&self, key: &[u64]) -> u32 {
+        key[0] as u32
     }
 }
 

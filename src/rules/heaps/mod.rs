@@ -3,6 +3,7 @@
 mod code;
 mod game;
 mod misere;
+mod packing;
 mod position;
 mod sequence;
 mod sieve;
@@ -53,11 +54,7 @@ pub(super) fn load(rules: &schema::Heaps, loader: &Loader<'_>) -> Result<Loaded>
             Value::Integer(heap) => Heaps::checked([heap]),
             heaps => Heaps::checked(heaps.integers()?),
         })?;
-    Ok(Loaded {
-        name: loader.definition.name().to_owned(),
-        game: AnyGame::Heaps(rule, start),
-        words: None,
-    })
+    Ok(loader.finish(AnyGame::Heaps(rule, start), None))
 }
 
 pub(super) enum Rule {

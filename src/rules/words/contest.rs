@@ -5,6 +5,7 @@ use super::filter::Filter;
 use super::list::Collector;
 use super::{Completing, Prefixes};
 use crate::base::{Budget, Error, Result, Source, count, quoted};
+use crate::rules::identity::Identity;
 use crate::rules::loaded::{AnyGame, Loaded};
 use crate::solve::matches::Match;
 
@@ -35,7 +36,8 @@ pub(crate) fn read(source: &Source, budget: &Budget) -> Result<(Loaded, Match)> 
         return Err(source.blame(n, Error::input(message).help(FORMAT)));
     }
     let game = AnyGame::Prefixes(Prefixes::new(list, Completing::Continues));
-    Ok((Loaded { name: "Trie prefix game".to_owned(), game, words: Some(words) }, rules))
+    let (name, identity) = ("Trie prefix game".to_owned(), Identity::default());
+    Ok((Loaded { name, game, words: Some(words), identity }, rules))
 }
 
 /// The words of a line. Nearly every line is one word of letters, and is not searched for gaps.

@@ -83,7 +83,7 @@ pub(super) fn load(rules: &schema::Words, loader: &Loader<'_>) -> Result<Loaded>
     } else {
         AnyGame::Prefixes(Prefixes::new(list, rules.completing))
     };
-    Ok(Loaded { name: loader.definition.name().to_owned(), game, words })
+    Ok(loader.finish(game, words))
 }
 
 fn min_length(value: Value) -> Result<usize> {

@@ -6,7 +6,9 @@
 use super::list::{Word, WordList};
 use super::{Completing, not_in_list, spelled};
 use crate::base::{Budget, Result};
-use crate::game::{Ending, Game, Move, Moves, Notation, Outcome, Play, Player, Traits, Verdict};
+use crate::game::{
+    Ending, Game, Move, Moves, Notation, Outcome, Packable, Packing, Play, Player, Traits, Verdict,
+};
 
 pub(in crate::rules) struct Prefixes {
     list: WordList,
@@ -121,6 +123,42 @@ impl Game for Prefixes {
             0 => 0,
             length => self.list.words[prefix.first as usize].start + length,
         })
+    }
+}
+
+impl Packable for Prefixes {
+    fn packing(&self, _: &Prefix) -> Result<impl Packing<Position = Prefix>> {
+        Ok(self)
+    }
+}
+
+/// The first word and the length. The other words are found again.
+#[allow(clippy::cast_possible_truncation, reason = "the casts pick halves")]
+impl Packing for &Prefixes {
+    type Position = Prefix;
+
+    fn bits(&self) -> usize {
+        64
+    }
+
+    fn pack(&self, prefix: &Prefix, key: &mut [u64]) {
+        key[0] = u64::from(prefix.length) << 32 | u64::from(prefix.first);
+    }
+
+    fn unpack(&self, key: &[u64]) -> Prefix {
+        let (length, first) = ((key[0] >> 32) as u32, key[0] as u32);
+        let words = self.words(Prefix { first, ..self.start() });
+        let prefix = |word: &Word| self.list.text.as_bytes()[word.range()].get(..length as usize);
+        let alike = gallop(words, |word| prefix(word) == prefix(&words[0]));
+        Prefix { first, end: first + alike as u32, length }
+    }
+
+    fn measures(&self) -> usize {
+        1
+    }
+
+    fn measure(&self, _: usize, prefixes: &[Prefix], measured: &mut Vec<i64>) {
+        measured.extend(prefixes.iter().map(|it| i64::from(it.length)));
     }
 }
 

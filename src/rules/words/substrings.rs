@@ -7,7 +7,7 @@ use super::automaton::{Automaton, ROOT};
 use super::list::WordList;
 use super::{Completing, not_in_list, spelled};
 use crate::base::{Budget, Result};
-use crate::game::{Ending, Game, Move, Moves, Notation, Player, Traits};
+use crate::game::{Ending, Game, Move, Moves, Notation, Packable, Packing, Player, Traits};
 
 pub(in crate::rules) struct Substrings {
     list: WordList,
@@ -91,6 +91,37 @@ impl Game for Substrings {
 
     fn index(&self, &at: &Substring) -> Option<u32> {
         self.is_longest(at).then_some(at.state)
+    }
+}
+
+impl Packable for Substrings {
+    fn packing(&self, _: &Substring) -> Result<impl Packing<Position = Substring>> {
+        Ok(self)
+    }
+}
+
+#[allow(clippy::cast_possible_truncation, reason = "the casts pick halves")]
+impl Packing for &Substrings {
+    type Position = Substring;
+
+    fn bits(&self) -> usize {
+        64
+    }
+
+    fn pack(&self, substring: &Substring, key: &mut [u64]) {
+        key[0] = u64::from(substring.length) << 32 | u64::from(substring.state);
+    }
+
+    fn unpack(&self, key: &[u64]) -> Substring {
+        Substring { state: key[0] as u32, length: (key[0] >> 32) as u32 }
+    }
+
+    fn measures(&self) -> usize {
+        1
+    }
+
+    fn measure(&self, _: usize, substrings: &[Substring], measured: &mut Vec<i64>) {
+        measured.extend(substrings.iter().map(|it| i64::from(it.length)));
     }
 }
 

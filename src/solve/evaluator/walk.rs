@@ -6,7 +6,7 @@ use super::expand::{Expansion, Gathered, Scratch};
 use super::memory::Writer;
 use super::stack::Stack;
 use super::{Evaluator, PROBE};
-use crate::base::{Error, ErrorKind, Result};
+use crate::base::{Error, Result};
 use crate::game::{Effect, Game, Move, Player};
 use crate::solve::Fold;
 use crate::solve::table::Table;
@@ -165,8 +165,7 @@ impl<'a, G: Game, F: Fold<G>> Walk<'a, G, F> {
             && earlier.arrival.to == *position
             && table.side(earlier.mover) == table.side(mover)
         {
-            return Err(Error::new(ErrorKind::Cycle, "the game has a cycle")
-                .help("values and scores need a game that ends; `solve` and `match` take cycles"));
+            return Err(Error::cycle());
         }
         self.stack.push((arrival, mover), gathered, options, budget)?;
         Ok(Next::Advance)

@@ -1,0 +1,45 @@
+//! `bouton census`.
+
+use std::path::PathBuf;
+
+use bouton::study::{self, Files, Question};
+use bouton::{Budget, Figure, Play, Result};
+
+use super::Output;
+use super::game::Setup;
+use super::picture::Picture;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// A .ron file, or the name of a bundled game
+    game: PathBuf,
+    #[command(flatten)]
+    setup: Setup,
+    /// The convention
+    #[arg(long, default_value = "normal", ignore_case = true)]
+    play: Play,
+    /// Stores the results for `solve --db`; run again, it goes on where it stopped
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Lets --save replace another file
+    #[arg(long, requires = "save")]
+    force: bool,
+    /// Writes every position with its result, as CSV
+    #[arg(long, value_name = "FILE")]
+    list: Option<PathBuf>,
+    /// Draws the histogram in a .svg or .png file
+    #[arg(long, value_name = "FILE", value_parser = Picture::new)]
+    plot: Option<Picture>,
+}
+
+impl Arguments {
+    pub(super) fn run(self, json: bool, budget: &Budget) -> Result<Output> {
+        let Self { game, setup, play, save, force, list, plot } = self;
+        let game = setup.load(game, budget)?;
+        let question =
+            Question { at: setup.at, first: setup.first, play: Some(play), moves: false };
+        let report = study::census(&game, &question, &Files { save, force, list }, budget)?;
+        let plotted = plot.map_or(Ok(()), |picture| picture.write(&Figure::histogram(&report)));
+        Ok(Output::of(report, json).along_with(plotted))
+    }
+}

@@ -1,0 +1,143 @@
+//! The forward pass, which finds the positions layer by layer.
+
+use std::sync::OnceLock;
+
+use super::Works;
+use super::layer::{Layer, Reach};
+use super::pending::{Outbox, Pending};
+use super::ranking::MOST_LAYERS;
+use super::scout::{Idle, Scout};
+use super::worth::Worth;
+use crate::base::{Error, ErrorKind, Result};
+
+pub(super) struct Forward<'w, 'a> {
+    works: &'w Works<'a>,
+    pending: Pending<'w, 'a>,
+    outboxes: Idle<Outbox>,
+    /// The two keys of a move that has broken the ranking, and so failed the pass.
+    pub(super) stray: OnceLock<Vec<u64>>,
+}
+
+/// What came of expanding some positions.
+#[derive(Default)]
+struct Spread {
+    reach: Reach,
+    /// For each position, 0 if play goes on, and otherwise one more than its worth.
+    ended: Vec<Worth>,
+    /// The new positions in the same layer.
+    fresh: Vec<u64>,
+}
+
+impl<'w, 'a> Forward<'w, 'a> {
+    pub(super) fn new(works: &'w Works<'a>) -> Self {
+        Self { works, pending: Pending::new(works), outboxes: Idle::new(), stray: OnceLock::new() }
+    }
+
+    /// Adds to `layers` all that follow them, and shows each to `finished`.
+    pub(super) fn run(
+        &self,
+        start: &[u64],
+        layers: &mut Vec<Layer>,
+        finished: &dyn Fn(&Layer) -> Result<()>,
+    ) -> Result<()> {
+        let Works { crew, shelf, ranking, .. } = self.works;
+        let mut floor = layers.last().map_or(0, |last| last.rank + 1);
+        let mut outbox = self.pending.outbox();
+        self.pending.post((start, &[0]), floor, &mut outbox)?;
+        self.pending.deliver(&mut outbox, 1)?;
+        // What was pending when an earlier run stopped is found again.
+        for layer in layers.iter().filter(|it| it.farthest() >= floor) {
+            crew.map(&layer.blocks, |it| {
+                self.spread(&it.keys(shelf)?, layer.rank, floor).map(drop)
+            })?;
+        }
+
+        while let Some(rank) = self.pending.next(floor) {
+            let layer =
+                if ranking.strict { self.pass(rank, layers.last())? } else { self.close(rank)? };
+            finished(&layer)?;
+            layers.push(layer);
+            floor = rank + 1;
+        }
+        Ok(())
+    }
+
+    /// Expands a layer that is complete already, since no move stays in it.
+    fn pass(&self, rank: u32, before: Option<&Layer>) -> Result<Layer> {
+        let Works { crew, shelf, .. } = self.works;
+        let mut layer = Layer { rank, blocks: self.pending.seal(rank)?, ..Layer::default() };
+        if let Some(before) = before.filter(|it| it.farthest() == rank) {
+            // Layers grow by a ratio that falls slowly.
+            let growth = (16 * layer.count() / before.count()).min(64);
+            self.pending.expect(2 * rank - before.rank, layer.count() * growth / 16)?;
+        }
+        let reaches = crew.map(&mut layer.blocks, |block| {
+            let Spread { reach, ended, .. } = self.spread(&block.keys(shelf)?, rank, rank)?;
+            block.worths = Some(shelf.put(&ended)?);
+            Ok(reach)
+        })?;
+        reaches.iter().for_each(|reach| layer.moves.add(reach));
+        Ok(layer)
+    }
+
+    /// Expands a layer breadth first, until it gains no more positions.
+    fn close(&self, rank: u32) -> Result<Layer> {
+        let Works { crew, width, .. } = self.works;
+        let (mut frontier, mut moves) = (self.pending.peek(rank)?, Reach::default());
+        while let words @ 1.. = frontier.iter().map(Vec::len).sum::<usize>() {
+            let piece = width * self.works.piece(words / width);
+            if words <= piece {
+                frontier = vec![frontier.concat()];
+            }
+            let pieces = frontier.iter().flat_map(|keys| keys.chunks(piece));
+            let found = crew
+                .map(pieces, |keys| self.spread(keys, rank, rank).map(|it| (it.reach, it.fresh)))?;
+            found.iter().for_each(|it| moves.add(&it.0));
+            frontier = found.into_iter().map(|it| it.1).collect();
+        }
+        Ok(Layer { rank, blocks: self.pending.seal(rank)?, moves, ..Layer::default() })
+    }
+
+    /// Adds the options of some positions of one layer to the pending layers from `floor` on.
+    fn spread(&self, mut keys: &[u64], rank: u32, floor: u32) -> Result<Spread> {
+        let Works { crew, ranking, judge, .. } = self.works;
+        let mut work = |scout: &mut Scout<'_>, outbox: &mut Outbox| {
+            let mut spread = Spread::default();
+            outbox.closing = Some(rank);
+            while !keys.is_empty() {
+                let expanded = scout.expand(&mut keys, false)?;
+                scout.rank(ranking);
+                spread.reach.add(&self.reach(scout, expanded, rank)?);
+                let ended = scout.options.positions.iter().map(|it| it.1);
+                spread.ended.extend(ended.map(|it| it.map_or(0, |it| 1 + judge.ended(it))));
+                self.pending.post((&scout.options.keys, &scout.ranks), floor, outbox)?;
+                crew.budget.visited(scout.options.positions.len() as u64)?;
+            }
+            self.pending.deliver(outbox, 1)?;
+            Ok(Spread { fresh: std::mem::take(&mut outbox.fresh), ..spread })
+        };
+        self.works
+            .with_scout(|scout| self.outboxes.with(|| self.pending.outbox(), |it| work(scout, it)))
+    }
+
+    /// Where the moves that have just been listed lead. It fails if one breaks the ranking.
+    fn reach(&self, scout: &Scout<'_>, expanded: &[u64], rank: u32) -> Result<Reach> {
+        let (ranks, width) = (&scout.ranks, self.works.width);
+        let [mut least, mut nearest, mut farthest] = [u32::MAX, u32::MAX, 0];
+        for &to in ranks {
+            (least, farthest) = (least.min(to), farthest.max(to));
+            nearest = nearest.min(if to == rank { u32::MAX } else { to });
+        }
+        let allowed = rank + u32::from(self.works.ranking.strict)..MOST_LAYERS;
+        if least >= allowed.start && farthest < allowed.end {
+            let leaves = (farthest > rank).then_some(nearest..=farthest);
+            return Ok(Reach { count: ranks.len() as u64, stays: least == rank, leaves });
+        }
+        let option = ranks.iter().take_while(|it| allowed.contains(it)).count();
+        let from = scout.options.positions.partition_point(|it| it.0 as usize <= option);
+        let keys =
+            [&expanded[from * width..][..width], &scout.options.keys[option * width..][..width]];
+        self.stray.get_or_init(|| keys.concat());
+        Err(Error::new(ErrorKind::Breach, "a move breaks the ranking"))
+    }
+}

@@ -1,0 +1,152 @@
+//! Solving a layer that has moves of its own.
+//!
+//! Each position first gets the worth of its best way out of the layer. Retrograde analysis then follows
+//! the inner moves or, in a scoring game, a depth-first search does.
+
+use super::layer::Layer;
+use super::scout::Scout;
+use super::worth::{self, Judge, Worth};
+use crate::base::{Budget, Crew, Error, Pace, Result};
+use crate::game::Effect;
+use crate::solve::attractor::{Link, Parents, Role};
+
+/// The inner moves of consecutive positions.
+pub(super) struct Piece {
+    first: u32,
+    /// Where each position's links begin, and then where the last one's end.
+    rows: Vec<usize>,
+    links: Vec<Link>,
+    /// In a scoring game, that of each link.
+    scores: Vec<i64>,
+}
+
+/// About the most bytes that a layer takes here, if all of its moves stay in it.
+pub(super) fn cost(layer: &Layer) -> usize {
+    48 * layer.count() + 8 * usize::try_from(layer.moves.count).unwrap_or(0)
+}
+
+#[allow(clippy::cast_possible_truncation, reason = "a layer's numbers fit 31 bits")]
+impl Piece {
+    pub(super) fn new(first: usize) -> Self {
+        Self { first: first as u32, rows: vec![0], links: Vec::new(), scores: Vec::new() }
+    }
+
+    /// Adds the positions that a scout has expanded, and sets the worths of their `exits`.
+    pub(super) fn add<'a>(
+        &mut self,
+        (scout, found): (&Scout<'_>, &[Worth]),
+        rank: u32,
+        judge: Judge,
+        exits: &mut impl Iterator<Item = &'a mut Worth>,
+        budget: &Budget,
+    ) -> Result<()> {
+        let Scout { options, ranks, .. } = scout;
+        budget.reserve(&mut self.rows, options.positions.len())?;
+        budget.reserve(&mut self.links, ranks.len())?;
+        budget.reserve(&mut self.scores, if judge.scoring { ranks.len() } else { 0 })?;
+        for ((moves, ended), exit) in options.each().zip(exits) {
+            let leaving = moves.filter_map(|at| {
+                let effect = options.effect(at);
+                if ranks[at] != rank {
+                    return Some((effect, found[at]));
+                }
+                self.links.push(Link::new(found[at] as u32, effect.again));
+                self.scores.extend(judge.scoring.then_some(effect.score));
+                None
+            });
+            *exit = ended.map_or_else(|| judge.best(leaving), |it| Ok(judge.ended(it)))?;
+            self.rows.push(self.links.len());
+        }
+        Ok(())
+    }
+
+    pub(super) fn finished(mut self) -> Self {
+        self.rows.shrink_to_fit();
+        self.links.shrink_to_fit();
+        self.scores.shrink_to_fit();
+        self
+    }
+
+    fn nodes(&self) -> impl Iterator<Item = (u32, &[Link])> + Clone + Sync {
+        (self.first..).zip(self.rows.windows(2).map(|row| &self.links[row[0]..row[1]]))
+    }
+}
+
+/// Turns the worths of the exits into those of the positions.
+pub(super) fn solve(
+    pieces: Vec<Piece>,
+    worths: &mut [Worth],
+    judge: Judge,
+    crew: &Crew,
+) -> Result<()> {
+    const PIECE: usize = 1 << 14;
+    if judge.scoring {
+        return margins(&pieces, worths, judge, &crew.budget);
+    }
+    let parents =
+        Parents::new(worths.len(), &pieces.iter().map(Piece::nodes).collect::<Vec<_>>(), crew)?;
+    drop(pieces);
+    let wins = parents.attractor(&|node| worth::exits_to_win(worths[node as usize]), crew)?;
+    let hopes = worths
+        .iter()
+        .any(|&it| worth::is_unknown(it))
+        .then(|| parents.attractor(&|node| worth::exits_to_hope(worths[node as usize]), crew));
+    let hopes = hopes.transpose()?;
+    let of = |node| {
+        let hopes = |role| {
+            Worth::from(hopes.as_ref().is_some_and(|it| it.remoteness(node, role).is_some()))
+        };
+        match (wins.remoteness(node, Role::Mover), wins.remoteness(node, Role::Waiter)) {
+            (Some(moves), _) => worth::decided(true, moves.into()),
+            (_, Some(moves)) => worth::decided(false, moves.into()),
+            _ => hopes(Role::Mover) | hopes(Role::Waiter) << 1,
+        }
+    };
+    crew.map((0..).step_by(PIECE).zip(worths.chunks_mut(PIECE)), |(first, worths)| {
+        (first..).zip(worths).for_each(|(node, worth)| *worth = of(node));
+        Ok(())
+    })
+    .map(drop)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mark {
+    New,
+    OnPath,
+    Done,
+}
+
+fn margins(pieces: &[Piece], worths: &mut [Worth], judge: Judge, budget: &Budget) -> Result<()> {
+    let (mut marks, mut path) = (budget.filled(worths.len(), Mark::New)?, Vec::new());
+    let mut pace = Pace::new(budget);
+    let step = |node: usize| {
+        let piece = &pieces[pieces.partition_point(|it| it.first as usize <= node) - 1];
+        let row = &piece.rows[node - piece.first as usize..];
+        (node, piece, row[0]..row[1])
+    };
+    for root in 0..worths.len() {
+        path.extend((marks[root] == Mark::New).then(|| step(root)));
+        while let Some((node, piece, links)) = path.last_mut() {
+            pace.work(1)?;
+            if links.start == links.end {
+                marks[*node] = Mark::Done;
+                path.pop();
+                continue;
+            }
+            marks[*node] = Mark::OnPath;
+            let link = piece.links[links.start];
+            match marks[link.node() as usize] {
+                Mark::New => budget.push(&mut path, step(link.node() as usize))?,
+                Mark::OnPath => return Err(Error::cycle()),
+                Mark::Done => {
+                    let effect = Effect { score: piece.scores[links.start], again: link.again() };
+                    let made = judge.through(effect, worths[link.node() as usize])?;
+                    worths[*node] =
+                        std::cmp::max_by_key(worths[*node], made, |&it| worth::margin(it));
+                    links.start += 1;
+                }
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,155 @@
+//! What a position is worth to its mover, as one small number.
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::Result;
+use crate::game::{Effect, Outcome, Play};
+use crate::solve::attractor::Exits;
+use crate::solve::folds::{Margin, margin_through};
+
+/// In a scoring game, the margin in zigzag: 0, -1, 1, -2, ….
+///
+/// In any other, a loss in r moves is 4 + 2r and a win 5 + 2r. Below 4, bit 0 is set if the mover can force
+/// a win or a cut-off, and bit 1 if the opponent can. So 0 is a draw, and the rest are unknown.
+pub(super) type Worth = u64;
+
+const DECIDED: Worth = 4;
+pub(super) const WIN_IN_ONE: Worth = DECIDED + 3;
+
+/// A position's result for its mover, under best play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Standing {
+    /// The result.
+    pub result: Outcome,
+    /// For a win or a loss without scores, the moves to the end if the winner hurries and the loser stalls.
+    pub remoteness: Option<u64>,
+    /// In a scoring game, the mover's points from here on minus the opponent's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub margin: Option<i64>,
+}
+
+/// How worths are reckoned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Judge {
+    pub(super) misere: bool,
+    pub(super) scoring: bool,
+}
+
+/// The best of some moves in a game without scores. The worth of each is that for its maker.
+#[derive(Clone, Copy)]
+pub(super) struct Choice {
+    /// The least worth of a win, or else all ones.
+    win: Worth,
+    /// The greatest worth of a loss if all are losses, or else all ones.
+    loss: Worth,
+    /// Bit 0 is set if any may win, and bit 1 if any is sure not to lose.
+    hopes: Worth,
+}
+
+impl Choice {
+    pub(super) const NONE: Self = Self { win: Worth::MAX, loss: DECIDED, hopes: 0 };
+
+    #[inline(always)]
+    pub(super) fn or(self, worth: Worth) -> Self {
+        let (decided, wins) = (worth >= DECIDED, worth & 1);
+        let unless = |wanted: bool| Worth::from(wanted).wrapping_sub(1);
+        Self {
+            win: self.win.min(worth | unless(decided && wins == 1)),
+            loss: self.loss.max(worth | unless(decided && wins == 0)),
+            hopes: self.hopes | if decided { 3 * wins } else { worth ^ 2 },
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn worth(self) -> Worth {
+        let decided = self.win.min(self.loss);
+        if decided == Worth::MAX { self.hopes ^ 2 } else { decided }
+    }
+}
+
+/// The worth of a move to its maker in a game without scores, given that of its option.
+#[inline(always)]
+pub(super) fn before(option: Worth, again: bool) -> Worth {
+    let undecided = if again { option } else { option >> 1 | option << 1 & 2 };
+    if option >= DECIDED { (option + 2) ^ Worth::from(!again) } else { undecided }
+}
+
+pub(super) fn decided(wins: bool, moves: u64) -> Worth {
+    DECIDED + 2 * moves + Worth::from(wins)
+}
+
+/// The exits of a node whose best way out has this worth, when the goal is a win.
+pub(super) fn exits_to_win(worth: Worth) -> Exits {
+    [1, 0].map(|wins| worth.checked_sub(DECIDED).filter(|it| it & 1 == wins).map(|it| it / 2))
+}
+
+/// The same when the goal is a win or a cut-off, however late.
+pub(super) fn exits_to_hope(worth: Worth) -> Exits {
+    let hopes = if worth >= DECIDED { 2 - (worth & 1) } else { worth };
+    [1, 2].map(|bit| (hopes & bit != 0).then_some(0))
+}
+
+pub(super) fn is_unknown(worth: Worth) -> bool {
+    (1..DECIDED).contains(&worth)
+}
+
+pub(super) fn of_margin(margin: i64) -> Worth {
+    (margin << 1 ^ margin >> 63).cast_unsigned()
+}
+
+pub(super) fn margin(worth: Worth) -> i64 {
+    (worth >> 1).cast_signed() ^ -(worth & 1).cast_signed()
+}
+
+impl Judge {
+    pub(super) fn play(self) -> Play {
+        if self.misere { Play::Misere } else { Play::Normal }
+    }
+
+    /// The worth where play is over, given the mover's result in normal play.
+    #[inline]
+    pub(super) fn ended(self, outcome: Outcome) -> Worth {
+        match outcome {
+            _ if self.scoring => 0,
+            Outcome::Win | Outcome::Lose => decided((outcome == Outcome::Win) != self.misere, 0),
+            Outcome::Draw => 0,
+            Outcome::Unknown => 3,
+        }
+    }
+
+    /// The worth of a move to its maker.
+    #[inline]
+    pub(super) fn through(self, effect: Effect, option: Worth) -> Result<Worth> {
+        if !self.scoring {
+            return Ok(before(option, effect.again));
+        }
+        margin_through(Margin(self.play()).signed(effect)?, margin(option)).map(of_margin)
+    }
+
+    /// The worth of the best of some moves, each with the worth of its option. With none, it is the worst.
+    #[inline]
+    pub(super) fn best(self, mut moves: impl Iterator<Item = (Effect, Worth)>) -> Result<Worth> {
+        if !self.scoring {
+            return Ok(moves
+                .fold(Choice::NONE, |all, it| all.or(before(it.1, it.0.again)))
+                .worth());
+        }
+        let better =
+            |best: i64, (effect, option)| Ok(best.max(margin(self.through(effect, option)?)));
+        moves.try_fold(i64::MIN, better).map(of_margin)
+    }
+
+    pub(super) fn standing(self, worth: Worth) -> Standing {
+        let (result, remoteness, margin) = match worth {
+            _ if self.scoring => (Outcome::of_margin(margin(worth)), None, Some(margin(worth))),
+            0 => (Outcome::Draw, None, None),
+            1..DECIDED => (Outcome::Unknown, None, None),
+            _ => {
+                let result = if worth & 1 == 1 { Outcome::Win } else { Outcome::Lose };
+                (result, Some((worth - DECIDED) / 2), None)
+            }
+        };
+        Standing { result, remoteness, margin }
+    }
+}
