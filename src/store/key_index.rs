@@ -11,6 +11,9 @@ use crate::base::{Budget, Result};
 /// How many reads are kept under way.
 pub(crate) const AHEAD: usize = 32;
 
+/// Probes begin at a multiple of this, and look at so many slots at once.
+const BUCKET: usize = 4;
+
 /// Only the slots are read at random. The keys stay in order, and the options of neighbouring
 /// positions tend to be neighbours.
 #[derive(Default)]
@@ -29,7 +32,11 @@ impl KeyIndex {
     /// An index of `count` keys, of which none is [entered](Self::enter) yet.
     pub(crate) fn new(keys: Zeroed<u64>, count: usize, budget: &Budget) -> Result<Self> {
         let numbers = ((count + 1).next_power_of_two() - 1) as u32;
-        Ok(Self { keys, slots: Zeroed::resident(2 * count + 1, budget)?, numbers })
+        Ok(Self {
+            keys,
+            slots: Zeroed::resident((2 * count + 1).next_multiple_of(BUCKET), budget)?,
+            numbers,
+        })
     }
 
     pub(crate) fn keys(&self) -> &[u64] {
@@ -43,7 +50,9 @@ impl KeyIndex {
             by_width!(width, |width| keys.chunks_exact(width).map(hash_key).collect());
         for (at, &hash) in hashes.iter().enumerate() {
             hashes.get(at + AHEAD).inspect(|&&ahead| self.prefetch(ahead));
-            let (entry, mut slot) = (self.tag(hash) | (first + at + 1) as u32, self.home(hash));
+            let (entry, home) = (self.tag(hash) | (first + at + 1) as u32, self.home(hash));
+            let filled = self.bucket(home).take(BUCKET - 1).filter(|&it| it != 0).count();
+            let mut slot = home + filled;
             while self.slots[slot].load(Relaxed) != 0
                 || self.slots[slot].compare_exchange(0, entry, Relaxed, Relaxed).is_err()
             {
@@ -59,17 +68,28 @@ impl KeyIndex {
 
     /// The likely number of the key with this hash. That key is fetched meanwhile.
     #[inline(always)]
-    pub(crate) fn guess(&self, width: usize, hash: u64) -> Option<usize> {
-        let number = self.probe(hash, |_| true)?;
+    pub(crate) fn guess(&self, width: usize, hash: u64) -> usize {
+        // Only a match has nothing left above its number.
+        let least =
+            self.bucket(self.home(hash)).map(|it| (it ^ self.tag(hash)).wrapping_sub(1)).min();
+        let number = least.unwrap_or(0) as usize;
         prefetch(self.keys.as_ptr().wrapping_add(number * width));
-        Some(number)
+        number
     }
 
     /// The number of a key, for which there has been a [guess](Self::guess).
     #[inline(always)]
     pub(crate) fn confirm(&self, key: &[u64], hash: u64, guess: usize) -> Option<usize> {
-        let is_it = |number: usize| same(&self.keys[number * key.len()..][..key.len()], key);
+        let is_it = |at: usize| {
+            self.keys.get(at * key.len()..(at + 1) * key.len()).is_some_and(|it| same(it, key))
+        };
         if is_it(guess) { Some(guess) } else { self.probe(hash, is_it) }
+    }
+
+    #[inline(always)]
+    fn bucket(&self, home: usize) -> impl Iterator<Item = u32> {
+        let slots = self.slots.get(home..home + BUCKET);
+        (0..BUCKET).map(move |at| slots.map_or(0, |slots| slots[at].load(Relaxed)))
     }
 
     #[inline(always)]
@@ -92,7 +112,7 @@ impl KeyIndex {
 
     #[inline(always)]
     fn home(&self, hash: u64) -> usize {
-        home(hash, self.slots.len())
+        home(hash, self.slots.len() / BUCKET) * BUCKET
     }
 
     #[inline(always)]

@@ -1,4 +1,6 @@
-//! A growing set of keys, by linear probing.
+//! A growing set of keys, in buckets of about one cache line.
+
+use std::hint::select_unpredictable;
 
 use super::keys::{Disorder, by_width, hash_key, same, sort_keys};
 use super::probing::{home, prefetch};
@@ -8,10 +10,11 @@ use crate::base::{Budget, Result};
 /// The width of the keys is given with each call, so that the caller's loop is compiled for it.
 #[derive(Default)]
 pub(crate) struct KeySet {
-    /// A slot of zeros is empty.
+    /// A slot of zeros is empty. A bucket fills from its start, and overflows into the next.
     slots: Zeroed<u64>,
+    buckets: usize,
+    /// How many keys it takes before it grows, and how many of those are left.
     capacity: usize,
-    /// How many more keys fit before it grows.
     room: usize,
     has_zero: bool,
 }
@@ -24,25 +27,41 @@ fn is_zero(key: &[u64]) -> bool {
     key.iter().fold(0, |any, word| any | word) == 0
 }
 
-fn most_in(capacity: usize) -> usize {
-    capacity * 4 / 5
+/// The keys in a bucket.
+#[inline(always)]
+fn per_bucket(width: usize) -> usize {
+    (8 / width).max(2)
 }
 
 impl KeySet {
     pub(crate) fn len(&self) -> usize {
-        most_in(self.capacity) - self.room + usize::from(self.has_zero)
+        self.capacity - self.room + usize::from(self.has_zero)
     }
 
     #[inline(always)]
     pub(crate) fn prefetch(&self, width: usize, hash: u64) {
-        prefetch(self.slots.as_ptr().wrapping_add(home(hash, self.capacity) * width));
+        self.prefetch_bucket(width, home(hash, self.buckets));
+    }
+
+    /// Adds a key and says whether it is new, if that takes no more than its own bucket.
+    #[inline(always)]
+    pub(crate) fn try_insert(&mut self, key: &[u64], hash: u64) -> Option<bool> {
+        if self.room == 0 || is_zero(key) {
+            return None;
+        }
+        let bucket = home(hash, self.buckets);
+        let placed = self.place_in(bucket, key);
+        if placed.is_none() {
+            self.prefetch_bucket(key.len(), bucket + 1);
+        }
+        placed
     }
 
     /// Adds a key, and says whether it is new.
     #[inline(always)]
     pub(crate) fn insert(&mut self, key: &[u64], hash: u64, budget: &Budget) -> Result<bool> {
         if self.room == 0 {
-            self.resize(key.len(), 2 * self.capacity.max(2), budget)?;
+            self.resize(key.len(), 2 * self.buckets.max(1), budget)?;
         }
         if is_zero(key) {
             return Ok(!std::mem::replace(&mut self.has_zero, true));
@@ -52,59 +71,87 @@ impl KeySet {
 
     /// Makes room for about `keys` in all, which saves growing step by step.
     pub(crate) fn expect(&mut self, width: usize, keys: usize, budget: &Budget) -> Result<()> {
-        let capacity = keys + keys / 2 + 4;
-        if capacity > self.capacity { self.resize(width, capacity, budget) } else { Ok(()) }
+        let buckets = (keys + keys / 2) / per_bucket(width) + 1;
+        if buckets > self.buckets { self.resize(width, buckets, budget) } else { Ok(()) }
     }
 
     /// Appends the keys, in no order.
     pub(crate) fn list(&self, width: usize, keys: &mut Vec<u64>) {
-        keys.extend(self.slots.chunks_exact(width).filter(|key| !is_zero(key)).flatten());
+        by_width!(width, |width| {
+            let held = self.slots.chunks_exact(width).filter(|key| !is_zero(key));
+            held.for_each(|key| keys.extend_from_slice(key));
+        });
         keys.resize(keys.len() + width * usize::from(self.has_zero), 0);
     }
 
     pub(crate) fn sorted(mut self, width: usize, budget: &Budget) -> Result<SortedKeys> {
-        let (words, slots, mut kept) = (self.len() * width, &mut *self.slots, 0);
-        by_width!(width, |width| {
-            for at in (0..slots.len()).step_by(width) {
-                let is_key = !is_zero(&slots[at..at + width]);
-                (0..width).for_each(|word| slots[kept + word] = slots[at + word]);
-                kept += width * usize::from(is_key);
-            }
-        });
-        slots[kept..words].fill(0);
+        let (words, kept) = (self.len() * width, compact(&mut self.slots, width));
+        self.slots[kept..words].fill(0);
         // Wide keys are sorted through references and a copy.
         budget.claim(if width > 2 { words / width * (16 + 8 * width) } else { 0 })?;
-        sort_keys(&mut slots[..words], width, Disorder::Random);
+        sort_keys(&mut self.slots[..words], width, Disorder::Random);
         Ok(SortedKeys(self.slots, words))
     }
 
     #[inline(always)]
+    fn prefetch_bucket(&self, width: usize, bucket: usize) {
+        prefetch(self.slots.as_ptr().wrapping_add(bucket * per_bucket(width) * width));
+    }
+
+    #[inline(always)]
     fn place(&mut self, key: &[u64], hash: u64) -> bool {
-        let mut at = home(hash, self.capacity);
+        let mut bucket = home(hash, self.buckets);
         loop {
-            let slot = &mut self.slots[at * key.len()..][..key.len()];
-            let is_new = is_zero(slot);
-            // One branch for both, since which it is cannot be predicted.
-            if is_new | same(slot, key) {
-                slot.copy_from_slice(key);
-                self.room -= usize::from(is_new);
+            if let Some(is_new) = self.place_in(bucket, key) {
                 return is_new;
             }
-            at = if at + 1 == self.capacity { 0 } else { at + 1 };
+            bucket = if bucket + 1 == self.buckets { 0 } else { bucket + 1 };
         }
     }
 
+    /// It fails if the bucket is full of others. No other branch is taken, as none could be predicted.
+    #[inline(always)]
+    fn place_in(&mut self, bucket: usize, key: &[u64]) -> Option<bool> {
+        let (width, count) = (key.len(), per_bucket(key.len()));
+        let slots = &mut self.slots[bucket * count * width..][..count * width];
+        // The keys that it holds, or more than it can hold if one of them is this.
+        let weigh = |slot| usize::from(!is_zero(slot)) + count * usize::from(same(slot, key));
+        let filled: usize = slots.chunks_exact(width).map(weigh).sum();
+        if filled == count {
+            return None;
+        }
+        let is_new = filled < count;
+        for (word, &new) in slots[filled % count * width..][..width].iter_mut().zip(key) {
+            *word = select_unpredictable(is_new, new, *word);
+        }
+        self.room -= usize::from(is_new);
+        Some(is_new)
+    }
+
     #[cold]
-    fn resize(&mut self, width: usize, capacity: usize, budget: &Budget) -> Result<()> {
-        let old = std::mem::replace(&mut self.slots, Zeroed::resident(capacity * width, budget)?);
-        (self.capacity, self.room) = (capacity, most_in(capacity));
+    fn resize(&mut self, width: usize, buckets: usize, budget: &Budget) -> Result<()> {
+        let slots = buckets * per_bucket(width);
+        let mut old = std::mem::replace(&mut self.slots, Zeroed::resident(slots * width, budget)?);
+        (self.buckets, self.capacity, self.room) = (buckets, slots * 4 / 5, slots * 4 / 5);
+        let kept = compact(&mut old, width);
         by_width!(width, |width| {
-            for key in old.chunks_exact(width).filter(|key| !is_zero(key)) {
-                self.place(key, hash_key(key));
-            }
+            old[..kept].chunks_exact(width).for_each(|key| _ = self.place(key, hash_key(key)));
         });
         Ok(())
     }
+}
+
+/// Moves the keys to the front, and gives their words.
+fn compact(slots: &mut [u64], width: usize) -> usize {
+    let mut kept = 0;
+    by_width!(width, |width| {
+        for at in (0..slots.len()).step_by(width) {
+            let is_key = !is_zero(&slots[at..at + width]);
+            (0..width).for_each(|word| slots[kept + word] = slots[at + word]);
+            kept += width * usize::from(is_key);
+        }
+    });
+    kept
 }
 
 impl SortedKeys {

@@ -26,6 +26,7 @@ use hashed::Hashed;
 pub(crate) use key_index::{AHEAD, KeyIndex};
 pub(crate) use key_set::{KeySet, SortedKeys};
 pub(crate) use keys::{Disorder, by_width, count_below, hash_key, same, sort_keys};
+pub(crate) use probing::prefetch;
 pub(crate) use shelf::{QUICKLY, Shelf, Spot, encode, from_differences, to_differences};
 pub(crate) use turnstile::Turnstile;
 pub(crate) use zeroed::Zeroed;

@@ -11,7 +11,7 @@ pub(super) fn home(hash: u64, length: usize) -> usize {
 
 #[inline]
 #[allow(unused_variables, reason = "other processors go without")]
-pub(super) fn prefetch<T>(address: *const T) {
+pub(crate) fn prefetch<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch reads nothing, and faults on no address.
     unsafe {

@@ -103,7 +103,10 @@ impl Atlas {
         {
             *worth = self.find(works, scout, option, false)?;
         }
-        let worths: Option<Vec<Worth>> = worths.into_iter().collect();
-        worths.map(|worths| judge.best(effects.into_iter().zip(worths))).transpose()
+        let Some(mut worths) = worths.into_iter().collect::<Option<Vec<_>>>() else {
+            return Ok(None);
+        };
+        judge.merits(&effects, &mut worths)?;
+        Ok(Some(judge.best(&worths)))
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use super::Works;
+use super::dense::Dense;
 use super::layer::{Layer, Reach};
 use super::pending::{Outbox, Pending};
 use super::ranking::MOST_LAYERS;
@@ -14,6 +15,8 @@ pub(super) struct Forward<'w, 'a> {
     works: &'w Works<'a>,
     pending: Pending<'w, 'a>,
     outboxes: Idle<Outbox>,
+    /// The layers of keys that have been posted.
+    dense: OnceLock<Dense>,
     /// The two keys of a move that has broken the ranking, and so failed the pass.
     pub(super) stray: OnceLock<Vec<u64>>,
 }
@@ -30,7 +33,13 @@ struct Spread {
 
 impl<'w, 'a> Forward<'w, 'a> {
     pub(super) fn new(works: &'w Works<'a>) -> Self {
-        Self { works, pending: Pending::new(works), outboxes: Idle::new(), stray: OnceLock::new() }
+        Self {
+            works,
+            pending: Pending::new(works),
+            outboxes: Idle::new(),
+            dense: OnceLock::new(),
+            stray: OnceLock::new(),
+        }
     }
 
     /// Adds to `layers` all that follow them, and shows each to `finished`.
@@ -52,10 +61,18 @@ impl<'w, 'a> Forward<'w, 'a> {
             })?;
         }
 
+        let mut moves = 0;
         while let Some(rank) = self.pending.next(floor) {
+            if self.dense.get().is_none()
+                && let Some(dense) = Dense::worth_having(self.works.bits, moves, &crew.budget)?
+            {
+                self.dense.get_or_init(|| dense);
+            }
             let layer =
                 if ranking.strict { self.pass(rank, layers.last())? } else { self.close(rank)? };
             finished(&layer)?;
+            self.works.expect_like(&layer);
+            moves += layer.moves.count;
             layers.push(layer);
             floor = rank + 1;
         }
@@ -103,14 +120,19 @@ impl<'w, 'a> Forward<'w, 'a> {
         let Works { crew, ranking, judge, .. } = self.works;
         let mut work = |scout: &mut Scout<'_>, outbox: &mut Outbox| {
             let mut spread = Spread::default();
-            outbox.closing = Some(rank);
+            outbox.closing = (!ranking.strict).then_some(rank);
             while !keys.is_empty() {
                 let expanded = scout.expand(&mut keys, false)?;
-                scout.rank(ranking);
+                scout.rank(ranking, self.dense.get());
                 spread.reach.add(&self.reach(scout, expanded, rank)?);
                 let ended = scout.options.positions.iter().map(|it| it.1);
                 spread.ended.extend(ended.map(|it| it.map_or(0, |it| 1 + judge.ended(it))));
-                self.pending.post((&scout.options.keys, &scout.ranks), floor, outbox)?;
+                if let Some(dense) = self.dense.get() {
+                    dense.note(&scout.missed.keys, scout.missed_ranks.iter().map(|&it| it.into()));
+                    self.pending.post((&scout.missed.keys, &scout.missed_ranks), floor, outbox)?;
+                } else {
+                    self.pending.post((&scout.options.keys, &scout.ranks), floor, outbox)?;
+                }
                 crew.budget.visited(scout.options.positions.len() as u64)?;
             }
             self.pending.deliver(outbox, 1)?;

@@ -34,7 +34,7 @@ impl Piece {
     /// Adds the positions that a scout has expanded, and sets the worths of their `exits`.
     pub(super) fn add<'a>(
         &mut self,
-        (scout, found): (&Scout<'_>, &[Worth]),
+        (scout, found): (&Scout<'_>, &mut [Worth]),
         rank: u32,
         judge: Judge,
         exits: &mut impl Iterator<Item = &'a mut Worth>,
@@ -44,18 +44,30 @@ impl Piece {
         budget.reserve(&mut self.rows, options.positions.len())?;
         budget.reserve(&mut self.links, ranks.len())?;
         budget.reserve(&mut self.scores, if judge.scoring { ranks.len() } else { 0 })?;
+        let mut end = self.links.len();
+        self.links.resize(end + ranks.len(), Link::new(0, false));
+        for (moves, _) in options.each() {
+            for at in moves {
+                self.links[end] = Link::new(found[at] as u32, options.effect(at).again);
+                end += usize::from(ranks[at] == rank);
+            }
+            self.rows.push(end);
+        }
+        self.links.truncate(end);
+        if judge.scoring {
+            let inner = (0..ranks.len()).filter(|&at| ranks[at] == rank);
+            self.scores.extend(inner.map(|at| options.effect(at).score));
+        }
+
+        // An inner move is no way out, so it has the least merit.
+        let erase = |found: &mut [Worth]| {
+            found.iter_mut().zip(ranks).for_each(|(it, &to)| *it *= Worth::from(to != rank));
+        };
+        erase(found);
+        judge.merits(&options.effects, found)?;
+        erase(found);
         for ((moves, ended), exit) in options.each().zip(exits) {
-            let leaving = moves.filter_map(|at| {
-                let effect = options.effect(at);
-                if ranks[at] != rank {
-                    return Some((effect, found[at]));
-                }
-                self.links.push(Link::new(found[at] as u32, effect.again));
-                self.scores.extend(judge.scoring.then_some(effect.score));
-                None
-            });
-            *exit = ended.map_or_else(|| judge.best(leaving), |it| Ok(judge.ended(it)))?;
-            self.rows.push(self.links.len());
+            *exit = ended.map_or_else(|| judge.best(&found[moves]), |it| judge.ended(it));
         }
         Ok(())
     }

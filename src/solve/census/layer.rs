@@ -1,6 +1,6 @@
 //! The positions of one rank, in sorted blocks.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use serde::{Deserialize, Serialize};
 
@@ -50,6 +50,13 @@ pub(super) struct Block {
 impl Layer {
     pub(super) fn count(&self) -> usize {
         self.blocks.iter().map(|block| block.count).sum()
+    }
+
+    /// The numbers of each block's positions.
+    pub(super) fn ranges(&self) -> impl Iterator<Item = Range<usize>> {
+        self.blocks
+            .iter()
+            .scan(0, |next, it| Some(std::mem::replace(next, *next + it.count)..*next))
     }
 
     pub(super) fn farthest(&self) -> u32 {

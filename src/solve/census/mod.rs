@@ -8,6 +8,7 @@
 mod atlas;
 mod backward;
 mod database;
+mod dense;
 mod forward;
 mod inner;
 mod layer;

@@ -2,6 +2,8 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use fearless_simd::{Level, dispatch};
+
 use super::Works;
 use super::layer::Block;
 use crate::base::{Budget, Result};
@@ -10,7 +12,7 @@ use crate::store::{
 };
 
 /// How many words a thread gathers for a shard before it locks that.
-const DELIVERY: usize = 1 << 10;
+const DELIVERY: usize = 1 << 11;
 
 /// Keys are shared out by their hashes, so that threads seldom want the same shard.
 pub(super) struct Pending<'w, 'a> {
@@ -25,6 +27,9 @@ pub(super) struct Parcel {
     keys: Vec<u64>,
     /// Each one's hash and layer.
     labels: Vec<(u64, u32)>,
+    are_new: Vec<bool>,
+    /// Those that need a second bucket, which is fetched meanwhile.
+    put_off: Vec<usize>,
 }
 
 /// A thread's parcels, and the new keys that it has found in the layer that is being closed.
@@ -120,7 +125,7 @@ impl<'w, 'a> Pending<'w, 'a> {
             self.shards.iter().map(|it| std::mem::take(set(&mut lock(it), rank))).collect();
         let count: usize = sets.iter().map(KeySet::len).sum();
         let sort = |set: KeySet| set.sorted(*width, &crew.budget);
-        let runs: Vec<SortedKeys> = if count < DELIVERY {
+        let runs: Vec<SortedKeys> = if count < 8 * DELIVERY {
             sets.into_iter().map(sort).collect()
         } else {
             crew.map(sets, sort)
@@ -158,20 +163,37 @@ impl Parcel {
     ) -> Result<()> {
         let Some(farthest) = self.labels.iter().map(|it| it.1).max() else { return Ok(()) };
         set(sets, farthest);
-        by_width!(self.keys.len() / self.labels.len(), |width| {
-            let prefetch = |sets: &[KeySet], &(hash, rank): &(u64, u32)| {
-                sets[rank as usize].prefetch(width, hash);
-            };
-            self.labels.iter().take(AHEAD).for_each(|it| prefetch(sets, it));
-            for (at, (key, &(hash, rank))) in
-                self.keys.chunks_exact(width).zip(&self.labels).enumerate()
-            {
-                self.labels.get(at + AHEAD).inspect(|it| prefetch(sets, it));
-                let is_new = sets[rank as usize].insert(key, hash, budget)?;
-                if closing == Some(rank) && is_new {
-                    budget.reserve(fresh, width)?;
-                    fresh.extend_from_slice(key);
+        let Self { keys, labels, are_new, put_off } = self;
+        let width = keys.len() / labels.len();
+        are_new.resize(labels.len(), false);
+        dispatch!(Level::new(), _simd => by_width!(width, |width| {
+            labels.iter().take(AHEAD).for_each(|it| sets[it.1 as usize].prefetch(width, it.0));
+            let entries = keys.chunks_exact(width).zip(&*labels).zip(&mut *are_new);
+            for (at, ((key, &(hash, rank)), is_new)) in entries.enumerate() {
+                if let Some(&(hash, rank)) = labels.get(at + AHEAD) {
+                    sets[rank as usize].prefetch(width, hash);
                 }
+                match sets[rank as usize].try_insert(key, hash) {
+                    Some(answer) => *is_new = answer,
+                    None => put_off.push(at),
+                }
+            }
+        }));
+        by_width!(width, |width| {
+            for at in put_off.drain(..) {
+                let (key, (hash, rank)) = (&keys[at * width..][..width], labels[at]);
+                are_new[at] = sets[rank as usize].insert(key, hash, budget)?;
+            }
+            if let Some(closing) = closing {
+                let mut end = fresh.len();
+                budget.reserve(fresh, keys.len())?;
+                fresh.resize(end + keys.len(), 0);
+                for ((key, label), &is_new) in keys.chunks_exact(width).zip(&*labels).zip(&*are_new)
+                {
+                    fresh[end..][..width].copy_from_slice(key);
+                    end += width * usize::from(is_new) * usize::from(label.1 == closing);
+                }
+                fresh.truncate(end);
             }
         });
         self.keys.clear();

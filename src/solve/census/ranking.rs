@@ -21,11 +21,11 @@ const KEPT_PER_POSITION: usize = 8;
 /// After so many guesses the game is taken as one layer.
 const MOST_GUESSES: usize = 32;
 
-/// A position's layer is the sum of its measures, less `origin`, shifted right.
+/// A position's layer is the weighted sum of its measures, less `origin`, shifted right.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Ranking {
-    /// Each measure, and whether it is added or taken off.
-    pub(super) measures: Vec<(usize, bool)>,
+    /// Each measure that counts, and its weight.
+    pub(super) measures: Vec<(usize, i64)>,
     pub(super) origin: i64,
     pub(super) shift: u32,
     /// Whether every move leaves its layer.
@@ -49,11 +49,8 @@ fn change(from: i64, to: i64) -> i128 {
     i128::from(to) - i128::from(from)
 }
 
-fn rise(measures: &[(usize, bool)], changes: &[i128]) -> i128 {
-    measures
-        .iter()
-        .map(|&(which, rises)| if rises { changes[which] } else { -changes[which] })
-        .sum()
+fn rise(measures: &[(usize, i64)], changes: &[i128]) -> i128 {
+    measures.iter().map(|&(which, weight)| i128::from(weight) * changes[which]).sum()
 }
 
 impl Evidence {
@@ -89,16 +86,16 @@ impl Evidence {
     }
 
     pub(super) fn guess(&self) -> Ranking {
-        let signed = (0..self.start.len()).flat_map(|which| [(which, true), (which, false)]);
-        let is_monotone = |it: &(usize, bool)| self.changes.iter().all(|by| rise(&[*it], by) >= 0);
+        let signed = (0..self.start.len()).flat_map(|which| [(which, 1), (which, -1)]);
+        let is_monotone = |it: &(usize, i64)| self.changes.iter().all(|by| rise(&[*it], by) >= 0);
         let monotone: Vec<_> =
             signed.filter(|_| self.guesses < MOST_GUESSES).filter(is_monotone).collect();
 
         let (mut measures, mut level) = (Vec::new(), Vec::from_iter(&self.changes));
         // The one that most moves change, by the smallest steps: few layers are then in reach at once.
-        let merit = |it: &(usize, bool), level: &[&Vec<i128>]| {
+        let merit = |it: &(usize, i64), level: &[&Vec<i128>]| {
             let step = self.changes.iter().map(|by| rise(&[*it], by)).max().unwrap_or(0);
-            (level.iter().filter(|by| by[it.0] != 0).count(), -step)
+            (level.iter().filter(|by| by[it.0] != 0).count(), -step, -it.1)
         };
         while let Some(&best) = monotone.iter().rev().max_by_key(|it| merit(it, &level))
             && merit(&best, &level).0 > 0
@@ -107,10 +104,23 @@ impl Evidence {
             level.retain(|by| by[best.0] == 0);
         }
 
-        // What falls is expected to stop at 0. What went too far once is given ample room.
-        let falling = measures.iter().filter(|it| !it.1).map(|it| i128::from(self.start[it.0]));
+        // What falls is expected to stop at 0.
+        let span = |measures: &[(usize, i64)]| -> i128 {
+            let falling = measures.iter().filter(|it| it.1 < 0);
+            falling.map(|it| -i128::from(it.1) * i128::from(self.start[it.0].max(0))).sum()
+        };
+        // A layer with moves of its own is costly, so each combination of measures had better have its own.
+        for at in (1..measures.len()).filter(|_| !level.is_empty()) {
+            let mut finer = measures.clone();
+            finer[at].1 *= i64::from(u32::try_from(span(&finer[..at]) + 1).unwrap_or(1));
+            if span(&finer) < MOST_LAYERS.into() {
+                measures = finer;
+            }
+        }
+
+        // What went too far once is given ample room.
         let seen = self.far.iter().chain(&self.changes).map(|by| rise(&measures, by)).max();
-        let span = falling.sum::<i128>().max(0);
+        let span = span(&measures);
         let span =
             seen.filter(|&it| it > span && it >= MOST_LAYERS.into()).map_or(span, |it| 16 * it);
         let shift = (0..63).find(|shift| span >> shift < MOST_LAYERS.into()).unwrap_or(63);

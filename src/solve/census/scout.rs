@@ -1,7 +1,11 @@
 //! One thread's view of a game: its keys up to symmetry, and their layers.
 
+use std::mem::take;
 use std::sync::{Mutex, PoisonError};
 
+use fearless_simd::{Level, dispatch};
+
+use super::dense::{Dense, Missed};
 use super::ranking::Ranking;
 use super::space::{Hand, Options, Shape, Space};
 use crate::base::{Budget, Result};
@@ -12,6 +16,9 @@ pub(super) struct Scout<'a> {
     pub(super) options: Options,
     /// The layer of each option, once they are [ranked](Self::rank).
     pub(super) ranks: Vec<u32>,
+    /// The options that had no note, and their layers.
+    pub(super) missed: Missed,
+    pub(super) missed_ranks: Vec<u32>,
     hand: Box<dyn Hand + Send + 'a>,
     scratch: [Vec<u64>; 2],
     measured: Vec<i64>,
@@ -24,6 +31,8 @@ impl<'a> Scout<'a> {
             shape: space.shape(),
             options: Options::default(),
             ranks: Vec::new(),
+            missed: Missed::default(),
+            missed_ranks: Vec::new(),
             hand: space.hand(budget),
             scratch: Default::default(),
             measured: Vec::new(),
@@ -34,7 +43,7 @@ impl<'a> Scout<'a> {
     /// Lists the options of some of `keys`, each as the least of its images, and takes those keys off.
     pub(super) fn expand<'k>(&mut self, keys: &mut &'k [u64], open: bool) -> Result<&'k [u64]> {
         self.hand.expand(keys, open, &mut self.options)?;
-        let mut options = std::mem::take(&mut self.options.keys);
+        let mut options = take(&mut self.options.keys);
         if options.len() > 1 << 16 {
             // Each option passes through a few buffers.
             self.budget.claim(8 * size_of_val(&*options))?;
@@ -46,29 +55,49 @@ impl<'a> Scout<'a> {
         Ok(expanded)
     }
 
-    /// Finds the layers of the options.
-    pub(super) fn rank(&mut self, ranking: &Ranking) {
-        let (keys, mut ranks) =
-            (std::mem::take(&mut self.options.keys), std::mem::take(&mut self.ranks));
-        self.ranks_of(&keys, ranking, &mut ranks);
-        (self.options.keys, self.ranks) = (keys, ranks);
+    /// Finds the layers of the options, unless they are noted.
+    #[allow(clippy::cast_possible_truncation, reason = "the notes are layers")]
+    pub(super) fn rank(&mut self, ranking: &Ranking, noted: Option<&Dense>) {
+        let Some(noted) = noted else {
+            let (keys, mut ranks) = (take(&mut self.options.keys), take(&mut self.ranks));
+            self.ranks_of(&keys, ranking, &mut ranks);
+            (self.options.keys, self.ranks) = (keys, ranks);
+            return;
+        };
+        let mut notes = take(&mut self.scratch[1]);
+        self.recall(ranking, noted, &mut notes);
+        self.ranks.clear();
+        self.ranks.extend(notes.iter().map(|&it| it as u32));
+        self.missed
+            .places
+            .iter()
+            .zip(&self.missed_ranks)
+            .for_each(|(&at, &it)| self.ranks[at] = it);
+        self.scratch[1] = notes;
+    }
+
+    /// Gives the notes of the options, and finds the layers of those that are missed.
+    pub(super) fn recall(&mut self, ranking: &Ranking, noted: &Dense, notes: &mut Vec<u64>) {
+        let (mut missed, mut ranks) = (take(&mut self.missed), take(&mut self.missed_ranks));
+        noted.recall(&self.options.keys, notes, &mut missed);
+        self.ranks_of(&missed.keys, ranking, &mut ranks);
+        (self.missed, self.missed_ranks) = (missed, ranks);
     }
 
     pub(super) fn ranks_of(&mut self, keys: &[u64], ranking: &Ranking, ranks: &mut Vec<u32>) {
         let totals = &mut self.scratch[0];
         totals.clear();
         totals.resize(keys.len() / self.shape.width, ranking.origin.wrapping_neg().cast_unsigned());
-        for &(which, rises) in &ranking.measures {
+        for &(which, weight) in &ranking.measures {
             self.hand.measure(which, keys, &mut self.measured);
-            for (total, &measure) in totals.iter_mut().zip(&self.measured) {
-                *total =
-                    total.wrapping_add_signed(if rises { measure } else { measure.wrapping_neg() });
-            }
+            dispatch!(Level::new(), _simd => for (total, &measure) in totals.iter_mut().zip(&self.measured) {
+                *total = total.wrapping_add_signed(weight.wrapping_mul(measure));
+            });
         }
-        ranks.clear();
-        ranks.extend(
-            totals.iter().map(|total| u32::try_from(total >> ranking.shift).unwrap_or(u32::MAX)),
-        );
+        ranks.resize(totals.len(), 0);
+        dispatch!(Level::new(), _simd => for (rank, total) in ranks.iter_mut().zip(&*totals) {
+            *rank = u32::try_from(total >> ranking.shift).unwrap_or(u32::MAX);
+        });
     }
 
     pub(super) fn measure(&mut self, which: usize, keys: &[u64]) -> &[i64] {
@@ -92,7 +121,9 @@ impl<'a> Scout<'a> {
         for which in 0..self.shape.symmetries {
             self.hand.reflect(which, if which == 0 { keys } else { original }, images);
             if self.shape.width == 1 {
-                keys.iter_mut().zip(&*images).for_each(|(key, &image)| *key = image.min(*key));
+                dispatch!(Level::new(), _simd => for (key, &image) in keys.iter_mut().zip(&*images) {
+                    *key = image.min(*key);
+                });
             } else {
                 let width = self.shape.width;
                 let pairs = keys.chunks_exact_mut(width).zip(images.chunks_exact(width));

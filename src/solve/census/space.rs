@@ -14,7 +14,8 @@ const AUDITED: usize = 1 << 10;
 
 #[derive(Clone, Copy)]
 pub(super) struct Shape {
-    /// The words in a key.
+    /// The bits in a key, and its words.
+    pub(super) bits: usize,
     pub(super) width: usize,
     pub(super) measures: usize,
     pub(super) symmetries: usize,
@@ -140,7 +141,8 @@ impl<G, P> Clone for Packed<'_, G, P> {
 impl<'a, G: Game, P: Packing<Position = G::Position>> Space<'a> for Packed<'a, G, P> {
     fn shape(&self) -> Shape {
         let (measures, symmetries) = (self.packing.measures(), self.packing.symmetries());
-        Shape { width: self.width, measures, symmetries }
+        let bits = self.packing.bits() + usize::from(self.right != 0);
+        Shape { bits, width: self.width, measures, symmetries }
     }
 
     fn hand(&self, budget: &Budget) -> Box<dyn Hand + Send + 'a> {

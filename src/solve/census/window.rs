@@ -4,7 +4,7 @@ use super::Works;
 use super::layer::Layer;
 use super::worth::Worth;
 use crate::base::{Error, ErrorKind, Result};
-use crate::store::{AHEAD, KeyIndex, Zeroed, by_width, hash_key};
+use crate::store::{AHEAD, KeyIndex, Zeroed, by_width, hash_key, prefetch};
 
 /// By rank.
 #[derive(Default)]
@@ -72,11 +72,8 @@ impl Window {
             crew.budget.check()
         })?;
         let index = KeyIndex::new(keys, count, &crew.budget)?;
-        let ranges = layer.blocks.iter().scan(0, |next, block| {
-            Some((std::mem::replace(next, *next + block.count), block.count))
-        });
-        crew.map(ranges, |(first, count)| {
-            index.enter(*width, first, count);
+        crew.map(layer.ranges(), |numbers| {
+            index.enter(*width, numbers.start, numbers.len());
             crew.budget.check()
         })?;
         self.0[rank] = Table { index, worths, stride };
@@ -132,7 +129,9 @@ fn look_up<'a>(
         }
         let at = step.wrapping_sub(AHEAD);
         if at < count {
-            guesses[at % RING] = table(at)?.index.guess(width, hashes[at % RING])?;
+            let Table { index, worths, stride } = table(at)?;
+            guesses[at % RING] = index.guess(width, hashes[at % RING]);
+            prefetch(worths.as_ptr().wrapping_add(guesses[at % RING] * stride));
         }
         let at = at.wrapping_sub(AHEAD / 2);
         if at < count {

@@ -1,6 +1,8 @@
 //! What every part of a census works with.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::layer::Layer;
 use super::plan::Plan;
@@ -11,12 +13,13 @@ use super::worth::{Judge, Worth};
 use crate::base::{Budget, Crew, Error, ErrorKind, Result};
 use crate::store::{Archive, Shelf};
 
-/// The most words of keys, and the fewest keys, in one piece of work.
+/// The most words of keys in one piece of work, and the fewest moves.
 const LARGEST_PIECE: usize = 1 << 14;
-const SMALLEST_PIECE: usize = 1 << 7;
+const SMALLEST_PIECE: usize = 1 << 13;
 
 pub(super) struct Works<'a> {
-    /// The words in a key.
+    /// The bits in a key, and its words.
+    pub(super) bits: usize,
     pub(super) width: usize,
     pub(super) judge: Judge,
     pub(super) ranking: Ranking,
@@ -24,6 +27,8 @@ pub(super) struct Works<'a> {
     pub(super) crew: Crew,
     space: Box<dyn Space<'a> + 'a>,
     scouts: Idle<Scout<'a>>,
+    /// About how many moves a position has.
+    branching: AtomicUsize,
 }
 
 impl<'a> Works<'a> {
@@ -34,6 +39,7 @@ impl<'a> Works<'a> {
         budget: &Budget,
     ) -> Self {
         Self {
+            bits: space.shape().bits,
             width: plan.start.len(),
             judge: plan.judge,
             ranking: plan.ranking.clone(),
@@ -41,6 +47,7 @@ impl<'a> Works<'a> {
             crew: Crew::new(budget),
             space,
             scouts: Idle::new(),
+            branching: AtomicUsize::new(64),
         }
     }
 
@@ -48,9 +55,16 @@ impl<'a> Works<'a> {
         self.scouts.with(|| Scout::new(&*self.space, &self.crew.budget), work)
     }
 
+    /// Expects the next positions to have as many moves as those of a layer.
+    pub(super) fn expect_like(&self, layer: &Layer) {
+        let moves = usize::try_from(layer.moves.count).unwrap_or(usize::MAX);
+        self.branching.store(moves / layer.count() + 1, Relaxed);
+    }
+
     /// How many of `keys` make a piece of work.
     pub(super) fn piece(&self, keys: usize) -> usize {
-        (keys / (8 * self.crew.threads)).max(SMALLEST_PIECE).min(LARGEST_PIECE.div_ceil(self.width))
+        let fewest = SMALLEST_PIECE.div_ceil(self.branching.load(Relaxed));
+        (keys / (8 * self.crew.threads)).max(fewest).min(LARGEST_PIECE.div_ceil(self.width))
     }
 
     pub(super) fn check_symmetries(&self, start: &[u64]) -> Result<()> {

@@ -1,5 +1,8 @@
 //! What a position is worth to its mover, as one small number.
 
+use std::hint::select_unpredictable;
+
+use fearless_simd::{Level, dispatch};
 use serde::{Deserialize, Serialize};
 
 use crate::base::Result;
@@ -13,6 +16,13 @@ use crate::solve::folds::{Margin, margin_through};
 /// a win or a cut-off, and bit 1 if the opponent can. So 0 is a draw, and the rest are unknown.
 pub(super) type Worth = u64;
 
+/// What a move is worth to its maker, written so that the greater is the better.
+///
+/// Results that are undecided have no such order. They lie at [`MIDDLE`], with bit 0 set if the move may win,
+/// and bit 1 if it is sure not to lose. A win has both of those bits, and a loss neither.
+pub(super) type Merit = u64;
+
+const MIDDLE: Merit = 1 << 63;
 const DECIDED: Worth = 4;
 pub(super) const WIN_IN_ONE: Worth = DECIDED + 3;
 
@@ -36,43 +46,17 @@ pub(super) struct Judge {
     pub(super) scoring: bool,
 }
 
-/// The best of some moves in a game without scores. The worth of each is that for its maker.
-#[derive(Clone, Copy)]
-pub(super) struct Choice {
-    /// The least worth of a win, or else all ones.
-    win: Worth,
-    /// The greatest worth of a loss if all are losses, or else all ones.
-    loss: Worth,
-    /// Bit 0 is set if any may win, and bit 1 if any is sure not to lose.
-    hopes: Worth,
-}
-
-impl Choice {
-    pub(super) const NONE: Self = Self { win: Worth::MAX, loss: DECIDED, hopes: 0 };
-
-    #[inline(always)]
-    pub(super) fn or(self, worth: Worth) -> Self {
-        let (decided, wins) = (worth >= DECIDED, worth & 1);
-        let unless = |wanted: bool| Worth::from(wanted).wrapping_sub(1);
-        Self {
-            win: self.win.min(worth | unless(decided && wins == 1)),
-            loss: self.loss.max(worth | unless(decided && wins == 0)),
-            hopes: self.hopes | if decided { 3 * wins } else { worth ^ 2 },
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn worth(self) -> Worth {
-        let decided = self.win.min(self.loss);
-        if decided == Worth::MAX { self.hopes ^ 2 } else { decided }
-    }
-}
-
 /// The worth of a move to its maker in a game without scores, given that of its option.
 #[inline(always)]
 pub(super) fn before(option: Worth, again: bool) -> Worth {
     let undecided = if again { option } else { option >> 1 | option << 1 & 2 };
     if option >= DECIDED { (option + 2) ^ Worth::from(!again) } else { undecided }
+}
+
+#[inline(always)]
+fn merit(worth: Worth) -> Merit {
+    let decided = if worth & 1 == 1 { !(worth << 2) } else { worth << 2 };
+    if worth >= DECIDED { decided } else { MIDDLE | worth ^ 2 }
 }
 
 pub(super) fn decided(wins: bool, moves: u64) -> Worth {
@@ -127,17 +111,35 @@ impl Judge {
         margin_through(Margin(self.play()).signed(effect)?, margin(option)).map(of_margin)
     }
 
-    /// The worth of the best of some moves, each with the worth of its option. With none, it is the worst.
-    #[inline]
-    pub(super) fn best(self, mut moves: impl Iterator<Item = (Effect, Worth)>) -> Result<Worth> {
-        if !self.scoring {
-            return Ok(moves
-                .fold(Choice::NONE, |all, it| all.or(before(it.1, it.0.again)))
-                .worth());
+    /// Turns the worths of options into the merits of the moves to them. With no effects, all are ordinary.
+    pub(super) fn merits(self, effects: &[Effect], worths: &mut [Worth]) -> Result<()> {
+        if self.scoring {
+            let effects = effects.iter().copied().chain(std::iter::repeat(Effect::default()));
+            for (worth, effect) in worths.iter_mut().zip(effects) {
+                *worth = margin(self.through(effect, *worth)?).cast_unsigned() ^ MIDDLE;
+            }
+        } else if effects.is_empty() {
+            dispatch!(Level::new(), _simd => for worth in worths {
+                *worth = merit(before(*worth, false));
+            });
+        } else {
+            worths
+                .iter_mut()
+                .zip(effects)
+                .for_each(|(it, effect)| *it = merit(before(*it, effect.again)));
         }
-        let better =
-            |best: i64, (effect, option)| Ok(best.max(margin(self.through(effect, option)?)));
-        moves.try_fold(i64::MIN, better).map(of_margin)
+        Ok(())
+    }
+
+    /// The worth of the best of some moves. With none, it is the worst.
+    #[inline]
+    pub(super) fn best(self, merits: &[Merit]) -> Worth {
+        let (best, any) = merits.iter().fold((0, 0), |(best, any), &it| (it.max(best), any | it));
+        if self.scoring {
+            return of_margin((best ^ MIDDLE).cast_signed());
+        }
+        let decided = select_unpredictable(best < MIDDLE, best, !best) >> 2;
+        select_unpredictable(best >> 2 == MIDDLE >> 2, any & 3 ^ 2, decided.max(DECIDED))
     }
 
     pub(super) fn standing(self, worth: Worth) -> Standing {
