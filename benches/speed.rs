@@ -101,6 +101,15 @@ fn benchmarks(criterion: &mut Criterion) {
     bench("calc/10 switches", &|| {
         drop(black_box(study::Session::default().evaluate(&switches, &budget)));
     });
+    for (name, game, settings) in [
+        ("connect four 5x4", "connect-four", [("cols", "5")]),
+        ("dodgem 4", "dodgem", [("n", "4")]),
+    ] {
+        let (game, files) = (open(game, &settings).load(&budget).unwrap(), study::Files::default());
+        bench(&format!("census/{name}"), &|| {
+            drop(black_box(study::census(&game, &Question::default(), &files, &budget)));
+        });
+    }
     let octal = open("octal", &[("code", "0.16")]);
     bench("period/0.16", &|| drop(black_box(study::period(&octal, None, None, &budget))));
     let dawson = open("octal", &[("code", "0.07")]).load(&budget).unwrap();

@@ -18,8 +18,8 @@ const POLL_MILLISECONDS: u64 = 10;
 /// Any machine has this much, so a small run never asks how much there is.
 const SURELY_AFFORDABLE: u64 = 32 << 20;
 
-/// What a large allocation must leave free.
-const HEADROOM: u64 = 4 << 20;
+/// The bytes that a thread may come to hold between one look at memory and the next, unasked.
+const SCRATCH: u64 = 1 << 20;
 
 /// What a run may use. The default is all cores, most of the free memory, and any time.
 #[derive(Clone, Copy, Debug, Default)]
@@ -127,7 +127,7 @@ impl Budget {
     pub fn claim(&self, bytes: usize) -> Result<()> {
         let bytes = bytes as u64;
         let estimate = self.0.memory.fetch_add(bytes, Relaxed).saturating_add(bytes);
-        if estimate > self.memory_limit(estimate) {
+        if estimate.saturating_add(2 * SCRATCH) > self.memory_limit(estimate) {
             // Some of what was claimed may have been freed since.
             self.measure(bytes)?;
         }
@@ -138,7 +138,7 @@ impl Budget {
     pub(crate) fn take<T>(&self, bytes: usize, fill: impl FnOnce() -> Result<T>) -> Result<T> {
         let bytes = bytes as u64;
         self.0.promised.fetch_add(bytes, Relaxed);
-        let taken = self.measure(HEADROOM).and_then(|_| fill());
+        let taken = self.measure(SCRATCH * self.threads() as u64).and_then(|_| fill());
         self.0.promised.fetch_sub(bytes, Relaxed);
         taken
     }
@@ -223,7 +223,9 @@ impl Budget {
     /// How many threads may work at once.
     pub(crate) fn threads(&self) -> usize {
         // More than a few for each core would only take turns.
-        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        static CORES: OnceLock<usize> = OnceLock::new();
+        let cores = *CORES
+            .get_or_init(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get));
         self.0.limits.threads.map_or(cores, |threads| threads.get().min(4 * cores))
     }
 
@@ -251,8 +253,9 @@ impl Budget {
         let (promised, resident) = (self.0.promised.load(Relaxed), memory::resident());
         let wanted = resident.saturating_add(more).saturating_add(promised);
         let limit = self.memory_limit(wanted);
-        self.0.memory.store(if wanted > limit { resident } else { wanted }, Relaxed);
-        if wanted > limit {
+        let fits = wanted.saturating_add(2 * SCRATCH) <= limit;
+        self.0.memory.store(if fits { wanted } else { resident }, Relaxed);
+        if !fits {
             return Err(Error::memory_limit(limit, wanted));
         }
         Ok(resident)
@@ -261,7 +264,7 @@ impl Budget {
     fn memory_limit(&self, wanted: u64) -> u64 {
         match self.0.limits.memory {
             Some(limit) => limit,
-            None if wanted <= SURELY_AFFORDABLE => SURELY_AFFORDABLE,
+            None if wanted <= SURELY_AFFORDABLE - 2 * SCRATCH => SURELY_AFFORDABLE,
             None => *self.0.affordable.get_or_init(memory::affordable),
         }
     }

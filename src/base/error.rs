@@ -100,6 +100,10 @@ impl Error {
         error.help(MORE_MEMORY)
     }
 
+    pub(crate) fn is_for_memory(&self) -> bool {
+        self.0.wanted.is_some()
+    }
+
     /// If the limit on memory was reached, adds what the run `needs`, given the bytes that it wanted then.
     pub(crate) fn for_want_of(self, needs: impl FnOnce(u64) -> String) -> Self {
         match self.0.wanted {

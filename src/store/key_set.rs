@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::keys::{Disorder, by_width, hash_key, same, sort_keys};
+use super::keys::{Disorder, by_width, hash_key, sort_keys};
 use super::probing::{home, prefetch};
 use super::zeroed::Zeroed;
 use crate::base::{Budget, Result};
@@ -115,8 +115,15 @@ impl KeySet {
         let (width, count) = (key.len(), per_bucket(key.len()));
         let slots = &mut self.slots[bucket * count * width..][..count * width];
         // The keys that it holds, or more than it can hold if one of them is this.
-        let weigh = |slot| usize::from(!is_zero(slot)) + count * usize::from(same(slot, key));
-        let filled: usize = slots.chunks_exact(width).map(weigh).sum();
+        let mut filled = 0;
+        for at in 0..count {
+            let (mut any, mut differing) = (0, 0);
+            for word in 0..width {
+                any |= slots[at * width + word];
+                differing |= slots[at * width + word] ^ key[word];
+            }
+            filled += usize::from(any != 0) + count * usize::from(differing == 0);
+        }
         if filled == count {
             return None;
         }

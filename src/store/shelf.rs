@@ -41,8 +41,8 @@ impl Shelf {
         let bytes = encode(&numbers)?;
         if self.archive.get().is_none()
             && self.budget.is_slight(self.held.fetch_add(bytes.len(), Relaxed) + bytes.len())
+            && self.budget.claim(bytes.len()).is_ok()
         {
-            self.budget.claim(bytes.len())?;
             return Ok(Spot::Held(bytes.as_slice().into()));
         }
         self.archive()?.append(&Frame::new(Kind::Block, &bytes, QUICKLY)?).map(Spot::Filed)

@@ -86,8 +86,7 @@ pub fn census(
     let vault = Vault::open(path, files.force, budget)?;
     let report = vault.plan().and_then(|plan| {
         let digest = game.identity()?.1;
-        let earlier =
-            plan.map(|it| it.origin).filter(|it| it.digest == digest && it.at == question.at);
+        let earlier = plan.map(|it| it.origin).filter(|it| it.digest == digest);
         let learned = earlier.map(|it| it.learned).unwrap_or_default();
         game.run_with(&question.at, &learned, Count { vault: Some(&vault), ..count })
     });

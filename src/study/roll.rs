@@ -6,7 +6,7 @@ use std::path::Path;
 
 use crate::base::{Error, Result};
 use crate::game::{Player, Traits};
-use crate::solve::census::Standing;
+use crate::solve::census::{Database, Standing};
 use crate::store::unwritable;
 
 pub(super) type Row<'a> = dyn FnMut(&str, Player, Standing) -> Result<()> + 'a;
@@ -20,6 +20,10 @@ impl<'a> Roll<'a> {
         if database.is_some_and(|it| whole(it) == whole(path)) {
             let message = format!("`{}` cannot be both the list and the database", path.display());
             return Err(Error::input(message).help("give two names"));
+        }
+        if Database::is_at(path) {
+            let message = format!("`{}` is a database, which a list would destroy", path.display());
+            return Err(Error::input(message).help("give the list another name"));
         }
         if path.is_dir() {
             return Err(roll.failure(&io::ErrorKind::IsADirectory.into()));

@@ -21,7 +21,7 @@ fn answer(line: &str) -> Value {
 }
 
 #[track_caller]
-fn assert_fails(output: &Output, status: i32, says: &str) {
+pub(crate) fn assert_fails(output: &Output, status: i32, says: &str) {
     let stderr = String::from_utf8_lossy(&output.stderr);
     assert_eq!((output.status.code(), &output.stdout[..]), (Some(status), &b""[..]), "{stderr}");
     assert!(stderr.contains(says), "{stderr}");

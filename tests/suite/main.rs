@@ -3,10 +3,13 @@
 mod board;
 mod board_input;
 mod calc;
+mod census;
 #[cfg(feature = "cli")]
 mod cli;
 mod conformance;
 mod custom;
+#[cfg(feature = "cli")]
+mod database;
 mod definitions;
 #[cfg(feature = "cli")]
 mod docs;
@@ -19,6 +22,7 @@ mod naive;
 mod nimbers;
 mod periods;
 mod pictures;
+mod plain_census;
 mod search;
 mod short_games;
 mod solver;

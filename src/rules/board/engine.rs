@@ -76,11 +76,12 @@ impl<const N: usize, const M: usize> Engine<N, M> {
         if self.ends.is_empty() {
             return None;
         }
-        let masks = self.frame.masks(position);
-        self.ends
-            .iter()
-            .find(|(matcher, absent, _)| matcher.matches(&masks) != *absent)
-            .map(|it| it.2)
+        self.frame.with_masks(position, |masks| {
+            self.ends
+                .iter()
+                .find(|(matcher, absent, _)| matcher.matches(masks) != *absent)
+                .map(|it| it.2)
+        })
     }
 
     /// Whether the second player of an impartial game wins by answering each tile with its image in

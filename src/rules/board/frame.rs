@@ -94,12 +94,30 @@ impl<const N: usize, const M: usize> Frame<N, M> {
     #[inline(always)]
     pub(super) fn masks(&self, position: Bits<N>) -> Masks<M> {
         let count = (1 << self.planes) + self.unions.len();
-        let mut all = if count <= INLINE_MASKS {
+        let mut masks = if count <= INLINE_MASKS {
             Masks::from_buf_and_len([self.all; INLINE_MASKS], count)
         } else {
             Masks::from_elem(self.all, count)
         };
-        let masks = &mut all[..];
+        self.fill(&mut masks, position);
+        masks
+    }
+
+    /// Lends the masks where they are made. Moving them would wait for every one to be written.
+    #[inline(always)]
+    pub(super) fn with_masks<T>(&self, position: Bits<N>, read: impl FnOnce(&[Bits<M>]) -> T) -> T {
+        let (count, mut few, mut many) =
+            ((1 << self.planes) + self.unions.len(), [self.all; INLINE_MASKS], Vec::new());
+        let masks = few.get_mut(..count).unwrap_or_else(|| {
+            many.resize(count, self.all);
+            &mut many
+        });
+        self.fill(masks, position);
+        read(masks)
+    }
+
+    #[inline(always)]
+    fn fill(&self, masks: &mut [Bits<M>], position: Bits<N>) {
         let mut split = |plane: usize| {
             let bits = self.plane(position, plane);
             for code in 0..1 << plane {
@@ -115,7 +133,6 @@ impl<const N: usize, const M: usize> Frame<N, M> {
             planes => (0..planes).for_each(&mut split),
         }
         self.unite(masks);
-        all
     }
 
     /// Sets the masks of the larger classes from those of the codes.

@@ -23,6 +23,11 @@ pub(super) struct Rewrite<const N: usize, const M: usize> {
 }
 
 impl<const N: usize, const M: usize> Rewrite<N, M> {
+    #[inline(always)]
+    fn at(&self, anchor: usize, position: Bits<N>) -> Bits<N> {
+        position & self.kept.up(anchor) | self.written.up(anchor)
+    }
+
     /// Each cell, and the way to it from the anchor.
     #[inline]
     pub(super) fn cells(&self, frame: &Frame<N, M>) -> impl Iterator<Item = (&Cell, &Shift<M>)> {
@@ -69,27 +74,56 @@ impl<const N: usize, const M: usize> Rewriter<N, M> {
 
     /// Gives `reached` the position after each turn that goes on with `step`, and `None` after each
     /// step that does not end one.
+    #[inline]
     pub(super) fn play(
         &self,
         frame: &Frame<N, M>,
         (position, step): (Bits<N>, usize),
         reached: &mut impl FnMut(Option<Bits<N>>) -> Result<()>,
     ) -> Result<()> {
-        let (Step { matcher, rewrites }, masks) = (&self.steps[step], frame.masks(position));
-        let failure = matcher.find(&masks, |stencil, anchors| {
-            let rewrite = &rewrites[stencil];
-            let made = anchors.ones().try_for_each(|anchor| {
-                let mut after = position & rewrite.kept.up(anchor) | rewrite.written.up(anchor);
-                for (shift, code) in &rewrite.overhanging {
-                    let cell = shift.of(Bits::only(anchor)) & !masks[0];
-                    after = after & !frame.through(cell) | frame.filled(cell.widened(), *code);
-                }
-                let Some(next) = rewrite.next else { return reached(Some(after)) };
-                reached(None)?;
-                self.play(frame, (after, next), reached)
-            });
-            made.map_or_else(ControlFlow::Break, ControlFlow::Continue)
-        });
+        let Step { matcher, rewrites } = &self.steps[step];
+        let failure = frame.with_masks(
+            position,
+            #[inline(always)]
+            |masks| {
+                matcher.find(
+                    masks,
+                    #[inline(always)]
+                    |stencil, anchors| {
+                        let rewrite = &rewrites[stencil];
+                        let made = if rewrite.next.is_none() && rewrite.overhanging.is_empty() {
+                            anchors
+                                .ones()
+                                .try_for_each(|anchor| reached(Some(rewrite.at(anchor, position))))
+                        } else {
+                            self.play_on(frame, (position, masks[0]), (rewrite, anchors), reached)
+                        };
+                        made.map_or_else(ControlFlow::Break, ControlFlow::Continue)
+                    },
+                )
+            },
+        );
         failure.break_value().map_or(Ok(()), Err)
+    }
+
+    /// Makes a step that may reach `outside` the board, or that another follows.
+    #[inline(never)]
+    fn play_on(
+        &self,
+        frame: &Frame<N, M>,
+        (position, outside): (Bits<N>, Bits<M>),
+        (rewrite, anchors): (&Rewrite<N, M>, Bits<M>),
+        reached: &mut impl FnMut(Option<Bits<N>>) -> Result<()>,
+    ) -> Result<()> {
+        anchors.ones().try_for_each(|anchor| {
+            let mut after = rewrite.at(anchor, position);
+            for (shift, code) in &rewrite.overhanging {
+                let cell = shift.of(Bits::only(anchor)) & !outside;
+                after = after & !frame.through(cell) | frame.filled(cell.widened(), *code);
+            }
+            let Some(next) = rewrite.next else { return reached(Some(after)) };
+            reached(None)?;
+            self.play(frame, (after, next), reached)
+        })
     }
 }

@@ -3,15 +3,19 @@
 use std::ops::Range;
 
 use super::Works;
-use super::dense::Dense;
+use super::dense::{Dense, Missed};
 use super::inner::{self, Piece};
-use super::layer::{Block, Layer, among};
+use super::layer::{Block, Layer, among, ranges};
 use super::scout::Scout;
+use super::slices::Slice;
 use super::tally::Tally;
 use super::window::Window;
-use super::worth::Worth;
+use super::worth::{Worth, ignore};
 use crate::base::Result;
 use crate::store::{Zeroed, by_width};
+
+/// Stands for the layer of an option that is not looked up in the window.
+const ELSEWHERE: u32 = u32::MAX;
 
 struct Backward<'w, 'a> {
     works: &'w Works<'a>,
@@ -35,16 +39,23 @@ pub(super) fn solve(
         let (earlier, later) = layers.split_at_mut(at + 1);
         let layer = &mut earlier[at];
         pass.window.drop_from(horizons[at] + 1);
-        for reached in layer.moves.leaves.iter().flat_map(|ranks| among(later, ranks)) {
-            pass.window.load(reached, true, works)?;
-        }
-        let tallies = if layer.moves.stays {
-            pass.solve_with_inner_moves(layer)?
-        } else {
-            let only =
-                layer.moves.leaves.clone().filter(|it| it.start() == it.end()).map(|it| *it.end());
-            works.crew.map(&mut layer.blocks, |block| pass.solve_block(block, only))?
-        };
+        let reached = layer.moves.leaves.as_ref().map_or(&[][..], |ranks| among(later, ranks));
+        let tallies =
+            match reached.iter().try_for_each(|it| pass.window.load((it, &it.blocks), true, works))
+            {
+                Ok(()) if layer.moves.stays => pass.solve_with_inner_moves(layer)?,
+                Ok(()) => works.crew.map(&mut layer.blocks, |block| {
+                    let (keys, worths) = pass.solve_block(block, reached, None)?;
+                    pass.file(block, &keys, &worths)
+                })?,
+                Err(error) if error.is_for_memory() && !layer.moves.stays => {
+                    (pass.window, pass.dense) = Default::default();
+                    let room = works.crew.budget.spare(isize::MAX.cast_unsigned());
+                    let slices = Slice::all(reached, works.width, room).ok_or(error)?;
+                    pass.solve_by_slices(layer, reached, &slices)?
+                }
+                Err(error) => return Err(error),
+            };
         let tally = tallies.into_iter().reduce(Tally::plus).unwrap_or_default();
         layer.greatest = tally.greatest;
         finished(layer, tally)?;
@@ -52,15 +63,18 @@ pub(super) fn solve(
     Ok(())
 }
 
-/// About the most bytes that the pass holds at once.
-pub(super) fn cost(layers: &[Layer], width: usize) -> usize {
+/// About the fewest bytes with which the pass runs well.
+pub(super) fn cost(layers: &[Layer], width: usize) -> u64 {
     let of = |(layer, horizon): (&Layer, u32)| {
-        let window =
-            among(layers, &(layer.rank + 1..=horizon)).iter().map(|it| Window::cost(it, width));
-        let own = Window::cost(layer, width) + inner::cost(layer);
-        window.sum::<usize>() + if layer.moves.stays { own } else { 0 }
+        let window = among(layers, &(layer.rank + 1..=horizon)).iter();
+        let window: usize = window.map(|it| Window::cost(it, width)).sum();
+        if layer.moves.stays {
+            window + Window::cost(layer, width) + inner::cost(layer)
+        } else {
+            window / 8
+        }
     };
-    layers.iter().zip(horizons(layers)).map(of).max().unwrap_or(0)
+    layers.iter().zip(horizons(layers)).map(of).max().unwrap_or(0) as u64
 }
 
 /// For each layer, the farthest that it or an earlier one reaches.
@@ -73,8 +87,14 @@ fn horizons(layers: &[Layer]) -> Vec<u32> {
 }
 
 impl Backward<'_, '_> {
-    /// Solves positions whose options are all in the window, and in the layer `only` if that is given.
-    fn solve_block(&self, block: &mut Block, only: Option<u32>) -> Result<Tally> {
+    /// The keys and worths of a block whose options are all in the layers `reached`. With a slice of
+    /// those, only the moves into it count.
+    fn solve_block(
+        &self,
+        block: &Block,
+        reached: &[Layer],
+        slice: Option<&Slice<'_>>,
+    ) -> Result<(Vec<u64>, Vec<Worth>)> {
         let Works { width, shelf, judge, .. } = self.works;
         let (keys, mut worths) = (block.keys(shelf)?, block.worths(shelf)?);
         let (mut open, mut places, mut count) = (keys.clone(), vec![0; worths.len()], 0);
@@ -87,23 +107,56 @@ impl Backward<'_, '_> {
             }
         });
         let (open, mut places) = ((&open[..count * width], block.worths.is_some()), places.iter());
-        self.works.with_scout(|scout| {
-            self.survey(scout, open, only, |Scout { options, .. }, found| {
-                judge.merits(&options.effects, found)?;
-                for ((moves, ended), &at) in options.each().zip(&mut places) {
-                    worths[at] =
-                        ended.map_or_else(|| judge.best(&found[moves]), |it| judge.ended(it));
+        let only = reached.first().filter(|_| reached.len() == 1).map(|it| it.rank);
+        self.survey(open, (only, slice), |Scout { options, ranks, .. }, found| {
+            judge.merits(&options.effects, found)?;
+            if slice.is_some() {
+                ignore(found, ranks, ELSEWHERE);
+            }
+            for ((moves, ended), &at) in options.each().zip(&mut places) {
+                worths[at] = ended.map_or_else(|| judge.best(&found[moves]), |it| judge.ended(it));
+            }
+            Ok(())
+        })?;
+        Ok((keys, worths))
+    }
+
+    /// Lists every move once for each slice, and keeps the best so far on the shelf.
+    fn solve_by_slices(
+        &mut self,
+        layer: &mut Layer,
+        reached: &[Layer],
+        slices: &[Slice<'_>],
+    ) -> Result<Vec<Tally>> {
+        let works @ Works { crew, shelf, judge, .. } = self.works;
+        let mut so_far = vec![None; layer.blocks.len()];
+        let mut tallies = Vec::new();
+        for (at, slice) in slices.iter().enumerate() {
+            slice.parts.iter().try_for_each(|&part| self.window.load(part, true, works))?;
+            tallies = crew.map(layer.blocks.iter_mut().zip(&mut so_far), |(block, so_far)| {
+                let (keys, mut worths) = self.solve_block(block, reached, Some(slice))?;
+                if let Some(spot) = so_far.take() {
+                    let earlier = shelf.get(&spot, block.count)?;
+                    worths
+                        .iter_mut()
+                        .zip(earlier)
+                        .for_each(|(it, other)| *it = judge.better(*it, other));
                 }
-                Ok(())
+                if at + 1 == slices.len() {
+                    return self.file(block, &keys, &worths);
+                }
+                *so_far = Some(shelf.put(&worths)?);
+                Ok(Tally::default())
             })?;
-            self.file(scout, block, &keys, &worths)
-        })
+            self.window = Window::default();
+        }
+        Ok(tallies)
     }
 
     fn solve_with_inner_moves(&mut self, layer: &mut Layer) -> Result<Vec<Tally>> {
         let (works @ Works { width, crew, judge, .. }, rank) = (self.works, layer.rank);
-        self.window.load(layer, false, works)?;
-        let ranges: Vec<Range<usize>> = layer.ranges().collect();
+        self.window.load((layer, &layer.blocks), false, works)?;
+        let ranges: Vec<Range<usize>> = ranges(&layer.blocks).collect();
         let keys =
             |range: &Range<usize>| &self.window.keys(rank)[range.start * width..range.end * width];
 
@@ -113,67 +166,67 @@ impl Backward<'_, '_> {
             ranges.iter().map_while(|range| Some((range, rest.split_off_mut(..range.len())?)));
         let pieces = crew.map(places, |(range, exits)| {
             let (mut piece, mut exits) = (Piece::new(range.start), exits.iter_mut());
-            works.with_scout(|scout| {
-                self.survey(scout, (keys(range), false), None, |scout, found| {
-                    piece.add((scout, found), rank, *judge, &mut exits, &crew.budget)
-                })
+            self.survey((keys(range), false), (None, None), |scout, found| {
+                piece.add((scout, found), rank, *judge, &mut exits, &crew.budget)
             })?;
             Ok(piece.finished())
         })?;
         inner::solve(pieces, &mut worths, *judge, crew)?;
 
         let tallies = crew.map(layer.blocks.iter_mut().zip(&ranges), |(block, range)| {
-            works.with_scout(|scout| self.file(scout, block, keys(range), &worths[range.clone()]))
+            self.file(block, keys(range), &worths[range.clone()])
         });
         self.window.remove(rank);
         tallies
     }
 
-    /// Shows `visit` the options of some keys, a batch at a time, with what the window has for each.
+    /// Shows `visit` the options of some keys, a batch at a time, with what the window has for each. They
+    /// are all in the layer `only`, if that is given.
     fn survey(
         &self,
-        scout: &mut Scout<'_>,
         (mut keys, open): (&[u64], bool),
-        only: Option<u32>,
+        (only, slice): (Option<u32>, Option<&Slice<'_>>),
         mut visit: impl FnMut(&Scout<'_>, &mut [Worth]) -> Result<()>,
     ) -> Result<()> {
-        let (Works { width, ranking, crew, .. }, mut found, mut late) =
-            (self.works, Vec::new(), Vec::new());
-        while !keys.is_empty() {
-            scout.expand(&mut keys, open)?;
-            // No layer has the last rank, so it does for a key that is solved.
-            scout.ranks.clear();
-            scout.ranks.resize(scout.options.keys.len() / width, only.unwrap_or(u32::MAX));
-            if let Some(dense) = &self.dense {
-                scout.recall(ranking, dense, &mut found);
-                self.window.look_up(&scout.missed.keys, &scout.missed_ranks, &mut late)?;
-                for ((&at, &rank), &late) in
-                    scout.missed.places.iter().zip(&scout.missed_ranks).zip(&late)
-                {
-                    (scout.ranks[at], found[at]) = (rank, late);
-                }
-            } else {
-                if only.is_none() {
+        let Works { width, ranking, crew, .. } = self.works;
+        let (mut found, mut late) = (Vec::new(), Vec::new());
+        self.works.with_scout(|scout| {
+            while !keys.is_empty() {
+                scout.expand(&mut keys, open)?;
+                scout.ranks.clear();
+                scout.ranks.resize(scout.options.keys.len() / width, only.unwrap_or(ELSEWHERE));
+                if let Some(dense) = &self.dense {
+                    scout.recall(ranking, dense, &mut found);
+                } else if only.is_none() {
                     scout.rank(ranking, None);
                 }
-                self.window.look_up(&scout.options.keys, &scout.ranks, &mut found)?;
+                if let Some(slice) = slice {
+                    scout.single_out(|rank, key| slice.holds(rank, key));
+                    scout.ranks.fill(ELSEWHERE);
+                    found.clear();
+                    found.resize(scout.ranks.len(), 0);
+                }
+                if self.dense.is_some() || slice.is_some() {
+                    let Missed { keys, ranks, places } = &scout.missed;
+                    self.window.look_up(keys, ranks, &mut late)?;
+                    for ((&at, &rank), &late) in places.iter().zip(ranks).zip(&late) {
+                        (scout.ranks[at], found[at]) = (rank, late);
+                    }
+                } else {
+                    self.window.look_up(&scout.options.keys, &scout.ranks, &mut found)?;
+                }
+                visit(scout, &mut found)?;
+                crew.budget.visited(scout.options.positions.len() as u64)?;
             }
-            visit(scout, &mut found)?;
-            crew.budget.visited(scout.options.positions.len() as u64)?;
-        }
-        Ok(())
+            Ok(())
+        })
     }
 
     /// Shelves the worths of a block, and counts them.
-    fn file(
-        &self,
-        scout: &mut Scout<'_>,
-        block: &mut Block,
-        keys: &[u64],
-        worths: &[Worth],
-    ) -> Result<Tally> {
+    fn file(&self, block: &mut Block, keys: &[u64], worths: &[Worth]) -> Result<Tally> {
         block.worths = Some(self.works.shelf.put(worths)?);
         self.dense.iter().for_each(|dense| dense.note(keys, worths.iter().copied()));
-        Ok(Tally::of(keys, worths, &scout.orbits(keys), self.works.judge))
+        let orbits = self.works.with_scout(|scout| scout.orbits(keys));
+        Ok(Tally::of(keys, worths, &orbits, self.works.judge))
     }
 }

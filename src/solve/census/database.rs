@@ -1,6 +1,7 @@
 //! The file in which a finished census is kept. docs/census.md gives its format.
 
 use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -74,6 +75,14 @@ impl Database {
         let directory = postcard::from_bytes(&archive.read(offset, budget)?).ok();
         let directory = directory.filter(Directory::is_sound).ok_or_else(|| archive.damaged())?;
         Ok(Self { archive: archive.into(), directory: directory.into() })
+    }
+
+    /// Whether a file begins as one does.
+    pub(crate) fn is_at(path: &Path) -> bool {
+        let mut head = [0; MAGIC.len()];
+        path.is_file()
+            && File::open(path).and_then(|mut it| it.read_exact(&mut head)).is_ok()
+            && head == *MAGIC
     }
 
     pub(crate) fn name(&self) -> &str {

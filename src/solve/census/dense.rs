@@ -11,10 +11,11 @@ const MOST_BITS: usize = 26;
 /// One more than each note, or 0.
 pub(super) struct Dense(Zeroed<AtomicU16>);
 
-/// The keys that have no note, and their places among all.
+/// The keys that need more than a note, with their layers and their places among all.
 #[derive(Default)]
 pub(super) struct Missed {
     pub(super) keys: Vec<u64>,
+    pub(super) ranks: Vec<u32>,
     pub(super) places: Vec<usize>,
 }
 
@@ -39,8 +40,13 @@ impl Dense {
         notes.extend(
             keys.iter().map(|&key| u64::from(self.0[key as usize].load(Relaxed)).wrapping_sub(1)),
         );
-        missed.places.clear();
-        missed.places.extend((0..).zip(&*notes).filter(|it| *it.1 == u64::MAX).map(|it| it.0));
+        let mut count = 0;
+        missed.places.resize(keys.len(), 0);
+        for (at, &note) in notes.iter().enumerate() {
+            missed.places[count] = at;
+            count += usize::from(note == u64::MAX);
+        }
+        missed.places.truncate(count);
         missed.keys.clear();
         missed.keys.extend(missed.places.iter().map(|&at| keys[at]));
     }

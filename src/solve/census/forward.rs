@@ -1,15 +1,18 @@
 //! The forward pass, which finds the positions layer by layer.
 
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::Works;
 use super::dense::Dense;
-use super::layer::{Layer, Reach};
+use super::layer::{Block, Layer, Reach};
 use super::pending::{Outbox, Pending};
 use super::ranking::MOST_LAYERS;
 use super::scout::{Idle, Scout};
 use super::worth::Worth;
 use crate::base::{Error, ErrorKind, Result};
+use crate::store::Spot;
 
 pub(super) struct Forward<'w, 'a> {
     works: &'w Works<'a>,
@@ -17,6 +20,8 @@ pub(super) struct Forward<'w, 'a> {
     outboxes: Idle<Outbox>,
     /// The layers of keys that have been posted.
     dense: OnceLock<Dense>,
+    /// If so, a key may have been noted and then lost.
+    has_spilled: AtomicBool,
     /// The two keys of a move that has broken the ranking, and so failed the pass.
     pub(super) stray: OnceLock<Vec<u64>>,
 }
@@ -38,6 +43,7 @@ impl<'w, 'a> Forward<'w, 'a> {
             pending: Pending::new(works),
             outboxes: Idle::new(),
             dense: OnceLock::new(),
+            has_spilled: AtomicBool::new(false),
             stray: OnceLock::new(),
         }
     }
@@ -49,16 +55,14 @@ impl<'w, 'a> Forward<'w, 'a> {
         layers: &mut Vec<Layer>,
         finished: &dyn Fn(&Layer) -> Result<()>,
     ) -> Result<()> {
-        let Works { crew, shelf, ranking, .. } = self.works;
+        let Works { crew, ranking, .. } = self.works;
         let mut floor = layers.last().map_or(0, |last| last.rank + 1);
         let mut outbox = self.pending.outbox();
         self.pending.post((start, &[0]), floor, &mut outbox)?;
         self.pending.deliver(&mut outbox, 1)?;
         // What was pending when an earlier run stopped is found again.
         for layer in layers.iter().filter(|it| it.farthest() >= floor) {
-            crew.map(&layer.blocks, |it| {
-                self.spread(&it.keys(shelf)?, layer.rank, floor).map(drop)
-            })?;
+            self.spread_blocks(&layer.blocks, layer.rank, floor)?;
         }
 
         let mut moves = 0;
@@ -81,20 +85,42 @@ impl<'w, 'a> Forward<'w, 'a> {
 
     /// Expands a layer that is complete already, since no move stays in it.
     fn pass(&self, rank: u32, before: Option<&Layer>) -> Result<Layer> {
-        let Works { crew, shelf, .. } = self.works;
         let mut layer = Layer { rank, blocks: self.pending.seal(rank)?, ..Layer::default() };
         if let Some(before) = before.filter(|it| it.farthest() == rank) {
             // Layers grow by a ratio that falls slowly.
             let growth = (16 * layer.count() / before.count()).min(64);
             self.pending.expect(2 * rank - before.rank, layer.count() * growth / 16)?;
         }
-        let reaches = crew.map(&mut layer.blocks, |block| {
-            let Spread { reach, ended, .. } = self.spread(&block.keys(shelf)?, rank, rank)?;
-            block.worths = Some(shelf.put(&ended)?);
-            Ok(reach)
-        })?;
-        reaches.iter().for_each(|reach| layer.moves.add(reach));
+        let spread = self.spread_blocks(&layer.blocks, rank, rank)?;
+        for (block, (reach, ended)) in layer.blocks.iter_mut().zip(spread) {
+            layer.moves.add(&reach);
+            block.worths = Some(ended);
+        }
         Ok(layer)
+    }
+
+    /// Gives each block's reach, and its positions that have ended. When memory runs out, what is pending
+    /// goes to the shelf, and the blocks that did not finish are spread again.
+    fn spread_blocks(&self, blocks: &[Block], rank: u32, floor: u32) -> Result<Vec<(Reach, Spot)>> {
+        let Works { crew, shelf, ranking, .. } = self.works;
+        let (mut done, mut left) = (vec![None; blocks.len()], usize::MAX);
+        loop {
+            let undone = blocks.iter().zip(&mut done).filter(|it| it.1.is_none());
+            let outcome = crew.map(undone, |(block, done)| {
+                let Spread { reach, ended, .. } = self.spread(&block.keys(shelf)?, rank, floor)?;
+                *done = Some((reach, shelf.put(&ended)?));
+                Ok(())
+            });
+            let before =
+                std::mem::replace(&mut left, done.iter().filter(|it| it.is_none()).count());
+            match outcome {
+                Err(error) if error.is_for_memory() && ranking.strict && left < before => {
+                    self.has_spilled.store(true, Relaxed);
+                    self.pending.spill(floor)?;
+                }
+                outcome => return outcome.map(|_| done.into_iter().flatten().collect()),
+            }
+        }
     }
 
     /// Expands a layer breadth first, until it gains no more positions.
@@ -118,18 +144,19 @@ impl<'w, 'a> Forward<'w, 'a> {
     /// Adds the options of some positions of one layer to the pending layers from `floor` on.
     fn spread(&self, mut keys: &[u64], rank: u32, floor: u32) -> Result<Spread> {
         let Works { crew, ranking, judge, .. } = self.works;
+        let dense = self.dense.get().filter(|_| !self.has_spilled.load(Relaxed));
         let mut work = |scout: &mut Scout<'_>, outbox: &mut Outbox| {
             let mut spread = Spread::default();
             outbox.closing = (!ranking.strict).then_some(rank);
             while !keys.is_empty() {
                 let expanded = scout.expand(&mut keys, false)?;
-                scout.rank(ranking, self.dense.get());
+                scout.rank(ranking, dense);
                 spread.reach.add(&self.reach(scout, expanded, rank)?);
                 let ended = scout.options.positions.iter().map(|it| it.1);
                 spread.ended.extend(ended.map(|it| it.map_or(0, |it| 1 + judge.ended(it))));
-                if let Some(dense) = self.dense.get() {
-                    dense.note(&scout.missed.keys, scout.missed_ranks.iter().map(|&it| it.into()));
-                    self.pending.post((&scout.missed.keys, &scout.missed_ranks), floor, outbox)?;
+                if let Some(dense) = dense {
+                    dense.note(&scout.missed.keys, scout.missed.ranks.iter().map(|&it| it.into()));
+                    self.pending.post((&scout.missed.keys, &scout.missed.ranks), floor, outbox)?;
                 } else {
                     self.pending.post((&scout.options.keys, &scout.ranks), floor, outbox)?;
                 }

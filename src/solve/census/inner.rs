@@ -59,13 +59,10 @@ impl Piece {
             self.scores.extend(inner.map(|at| options.effect(at).score));
         }
 
-        // An inner move is no way out, so it has the least merit.
-        let erase = |found: &mut [Worth]| {
-            found.iter_mut().zip(ranks).for_each(|(it, &to)| *it *= Worth::from(to != rank));
-        };
-        erase(found);
+        // An inner move is no way out, and its number is no worth.
+        worth::ignore(found, ranks, rank);
         judge.merits(&options.effects, found)?;
-        erase(found);
+        worth::ignore(found, ranks, rank);
         for ((moves, ended), exit) in options.each().zip(exits) {
             *exit = ended.map_or_else(|| judge.best(&found[moves]), |it| judge.ended(it));
         }
@@ -153,8 +150,7 @@ fn margins(pieces: &[Piece], worths: &mut [Worth], judge: Judge, budget: &Budget
                 Mark::Done => {
                     let effect = Effect { score: piece.scores[links.start], again: link.again() };
                     let made = judge.through(effect, worths[link.node() as usize])?;
-                    worths[*node] =
-                        std::cmp::max_by_key(worths[*node], made, |&it| worth::margin(it));
+                    worths[*node] = judge.better(worths[*node], made);
                     links.start += 1;
                 }
             }

@@ -52,16 +52,14 @@ impl Layer {
         self.blocks.iter().map(|block| block.count).sum()
     }
 
-    /// The numbers of each block's positions.
-    pub(super) fn ranges(&self) -> impl Iterator<Item = Range<usize>> {
-        self.blocks
-            .iter()
-            .scan(0, |next, it| Some(std::mem::replace(next, *next + it.count)..*next))
-    }
-
     pub(super) fn farthest(&self) -> u32 {
         self.moves.leaves.as_ref().map_or(self.rank, |it| *it.end())
     }
+}
+
+/// The numbers of each block's positions.
+pub(super) fn ranges(blocks: &[Block]) -> impl Iterator<Item = Range<usize>> {
+    blocks.iter().scan(0, |next, it| Some(std::mem::replace(next, *next + it.count)..*next))
 }
 
 /// Those of some layers in order whose ranks are in `ranks`.

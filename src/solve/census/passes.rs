@@ -7,7 +7,7 @@ use super::ranking::Evidence;
 use super::tally::Tally;
 use super::vault::{Record, Vault};
 use super::{Works, backward, database};
-use crate::base::{Result, count, grouped, size};
+use crate::base::{Result, size};
 
 /// How far a census has come.
 #[derive(Default)]
@@ -57,34 +57,30 @@ pub(super) fn run(
         let found = forward
             .run(&plan.start, &mut progress.layers, &|it| note(&|| Record::Found(it.clone())));
         let Some(stray) = forward.stray.get() else {
-            break found.map_err(|error| error.for_want_of(|wanted| {
-                let (done, needed) = (count(progress.layers.len() as u64, "layer"), size(wanted));
-                format!("after {done}, the census needs over {needed}; more if later layers are larger")
-            }))?;
+            let needs = |wanted| needs(works, &progress.layers, wanted, "at least");
+            break found.map_err(|error| error.for_want_of(needs))?;
         };
         works.with_scout(|scout| evidence.refute(scout, stray));
         progress = Progress::default();
     }
 
-    let (Progress { layers, solved, tally }, held) = (&mut progress, works.crew.budget.resident());
+    let Progress { layers, solved, tally } = &mut progress;
     let unsolved = layers.len().saturating_sub(*solved);
     let outcome = backward::solve(works, layers, unsolved, &mut |layer, own| {
         note(&|| Record::Solved(layer.clone(), own.clone()))?;
         *tally = std::mem::take(tally).plus(own);
         Ok(())
     });
-    outcome.map_err(|error| {
-        error.for_want_of(|wanted| {
-            let largest = grouped(layers.iter().map(Layer::count).max().unwrap_or(0) as u64);
-            let needed =
-                size(wanted.max(held + backward::cost(layers, works.width) as u64) / 4 * 5);
-            format!(
-                "the largest layer holds {largest} positions, and the census needs about {needed}"
-            )
-        })
-    })?;
+    outcome.map_err(|error| error.for_want_of(|wanted| needs(works, layers, wanted, "about")))?;
     if let Some(vault) = vault {
         vault.commit(|archive| database::write(archive, works, (plan, tally, layers)))?;
     }
     Ok(progress)
+}
+
+/// What a run that `wanted` more bytes than it had would need for the layers that it has found.
+fn needs(works: &Works<'_>, layers: &[Layer], wanted: u64, how: &str) -> String {
+    let needed = wanted.max(works.baseline + backward::cost(layers, works.width));
+    // The shelf takes an eighth, and the allocator keeps some.
+    format!("the census needs {how} {}", size(needed + needed / 3))
 }

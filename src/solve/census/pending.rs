@@ -1,11 +1,13 @@
 //! The positions that have been reached, in layers that are not yet finished.
 
+use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use fearless_simd::{Level, dispatch};
 
 use super::Works;
 use super::layer::Block;
+use super::runs::{MOST_RUNS, merge};
 use crate::base::{Budget, Result};
 use crate::store::{
     AHEAD, Disorder, KeySet, SortedKeys, by_width, count_below, hash_key, sort_keys,
@@ -19,6 +21,8 @@ pub(super) struct Pending<'w, 'a> {
     works: &'w Works<'a>,
     /// In each shard, a set for each layer.
     shards: Vec<Mutex<Vec<KeySet>>>,
+    /// The sorted runs that each layer has been [spilled](Self::spill) in.
+    runs: Mutex<BTreeMap<u32, Vec<Vec<Block>>>>,
 }
 
 /// Keys on their way to one shard.
@@ -42,7 +46,11 @@ pub(super) struct Outbox {
 impl<'w, 'a> Pending<'w, 'a> {
     pub(super) fn new(works: &'w Works<'a>) -> Self {
         let shards = (4 * works.crew.threads).next_power_of_two();
-        Self { works, shards: (0..shards).map(|_| Mutex::default()).collect() }
+        Self {
+            works,
+            shards: (0..shards).map(|_| Mutex::default()).collect(),
+            runs: Mutex::default(),
+        }
     }
 
     pub(super) fn outbox(&self) -> Outbox {
@@ -89,7 +97,11 @@ impl<'w, 'a> Pending<'w, 'a> {
 
     /// The first layer from `rank` on that has positions.
     pub(super) fn next(&self, rank: u32) -> Option<u32> {
-        let first = |shard| {
+        lock(&self.runs).keys().next().copied().into_iter().chain(self.next_in_memory(rank)).min()
+    }
+
+    fn next_in_memory(&self, rank: u32) -> Option<u32> {
+        let first = |shard: &Mutex<Vec<KeySet>>| {
             (rank..)
                 .zip(lock(shard).iter().skip(rank as usize))
                 .find(|it| it.1.len() > 0)
@@ -118,8 +130,29 @@ impl<'w, 'a> Pending<'w, 'a> {
         self.shards.iter().map(list).collect()
     }
 
+    /// Frees the memory of the layers from `floor` on. It is not for layers that must be closed.
+    pub(super) fn spill(&self, floor: u32) -> Result<()> {
+        while let Some(rank) = self.next_in_memory(floor) {
+            let (run, mut all) = (self.run(rank)?, lock(&self.runs));
+            let runs = all.entry(rank).or_default();
+            runs.push(run);
+            if runs.len() == MOST_RUNS {
+                *runs = vec![merge(std::mem::take(runs), self.works)?];
+            }
+        }
+        Ok(())
+    }
+
     /// Takes a layer out, as sorted blocks.
     pub(super) fn seal(&self, rank: u32) -> Result<Vec<Block>> {
+        let (last, earlier) = (self.run(rank)?, lock(&self.runs).remove(&rank));
+        let Some(mut runs) = earlier else { return Ok(last) };
+        runs.push(last);
+        merge(runs, self.works)
+    }
+
+    /// Takes out what is in memory of a layer.
+    fn run(&self, rank: u32) -> Result<Vec<Block>> {
         let Works { width, crew, shelf, .. } = self.works;
         let sets: Vec<KeySet> =
             self.shards.iter().map(|it| std::mem::take(set(&mut lock(it), rank))).collect();
@@ -202,8 +235,8 @@ impl Parcel {
     }
 }
 
-fn lock(shard: &Mutex<Vec<KeySet>>) -> MutexGuard<'_, Vec<KeySet>> {
-    shard.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn set(sets: &mut Vec<KeySet>, rank: u32) -> &mut KeySet {

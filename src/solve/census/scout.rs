@@ -16,9 +16,7 @@ pub(super) struct Scout<'a> {
     pub(super) options: Options,
     /// The layer of each option, once they are [ranked](Self::rank).
     pub(super) ranks: Vec<u32>,
-    /// The options that had no note, and their layers.
     pub(super) missed: Missed,
-    pub(super) missed_ranks: Vec<u32>,
     hand: Box<dyn Hand + Send + 'a>,
     scratch: [Vec<u64>; 2],
     measured: Vec<i64>,
@@ -32,7 +30,6 @@ impl<'a> Scout<'a> {
             options: Options::default(),
             ranks: Vec::new(),
             missed: Missed::default(),
-            missed_ranks: Vec::new(),
             hand: space.hand(budget),
             scratch: Default::default(),
             measured: Vec::new(),
@@ -71,17 +68,36 @@ impl<'a> Scout<'a> {
         self.missed
             .places
             .iter()
-            .zip(&self.missed_ranks)
+            .zip(&self.missed.ranks)
             .for_each(|(&at, &it)| self.ranks[at] = it);
         self.scratch[1] = notes;
     }
 
     /// Gives the notes of the options, and finds the layers of those that are missed.
     pub(super) fn recall(&mut self, ranking: &Ranking, noted: &Dense, notes: &mut Vec<u64>) {
-        let (mut missed, mut ranks) = (take(&mut self.missed), take(&mut self.missed_ranks));
+        let mut missed = take(&mut self.missed);
         noted.recall(&self.options.keys, notes, &mut missed);
-        self.ranks_of(&missed.keys, ranking, &mut ranks);
-        (self.missed, self.missed_ranks) = (missed, ranks);
+        self.ranks_of(&missed.keys, ranking, &mut missed.ranks);
+        self.missed = missed;
+    }
+
+    /// Lists as missed the ranked options that are `wanted`.
+    pub(super) fn single_out(&mut self, wanted: impl Fn(u32, &[u64]) -> bool) {
+        let Missed { keys, ranks, places } = &mut self.missed;
+        places.clear();
+        keys.clear();
+        by_width!(self.shape.width, |width| {
+            for (at, (key, &rank)) in
+                self.options.keys.chunks_exact(width).zip(&self.ranks).enumerate()
+            {
+                if wanted(rank, key) {
+                    places.push(at);
+                    keys.extend_from_slice(key);
+                }
+            }
+        });
+        ranks.clear();
+        ranks.extend(places.iter().map(|&at| self.ranks[at]));
     }
 
     pub(super) fn ranks_of(&mut self, keys: &[u64], ranking: &Ranking, ranks: &mut Vec<u32>) {

@@ -1,7 +1,7 @@
 //! The layers that are within reach of the one that is being solved, ready to be looked up.
 
 use super::Works;
-use super::layer::Layer;
+use super::layer::{Block, Layer, ranges};
 use super::worth::Worth;
 use crate::base::{Error, ErrorKind, Result};
 use crate::store::{AHEAD, KeyIndex, Zeroed, by_width, hash_key, prefetch};
@@ -38,14 +38,20 @@ impl Window {
         self.0[rank as usize].index.keys()
     }
 
-    /// Loads a layer unless it is there. If it is not `solved`, its keys are looked up for their numbers.
-    pub(super) fn load(&mut self, layer: &Layer, solved: bool, works: &Works<'_>) -> Result<()> {
+    /// Loads some blocks of a layer unless it is there. Unless it is `solved`, keys give their numbers.
+    pub(super) fn load(
+        &mut self,
+        (layer, blocks): (&Layer, &[Block]),
+        solved: bool,
+        works: &Works<'_>,
+    ) -> Result<()> {
         let (Works { width, crew, shelf, .. }, rank) = (works, layer.rank as usize);
         self.0.resize_with(self.0.len().max(rank + 1), Table::default);
         if !self.0[rank].index.keys().is_empty() {
             return Ok(());
         }
-        let (count, stride) = (layer.count(), if solved { stride(layer) } else { 0 });
+        let count = ranges(blocks).last().map_or(0, |last| last.end);
+        let stride = if solved { stride(layer) } else { 0 };
         if count > KeyIndex::MOST_KEYS {
             return Err(Error::new(
                 ErrorKind::Limit,
@@ -56,7 +62,7 @@ impl Window {
         let mut keys = Zeroed::resident(count * width, &crew.budget)?;
         let mut worths = Zeroed::resident(count * stride + 8, &crew.budget)?;
         let (mut rest, mut rest_of_worths) = (&mut *keys, &mut *worths);
-        let places = layer.blocks.iter().map_while(|block| {
+        let places = blocks.iter().map_while(|block| {
             let keys = rest.split_off_mut(..block.count * width)?;
             Some((block, keys, rest_of_worths.split_off_mut(..block.count * stride)?))
         });
@@ -72,7 +78,7 @@ impl Window {
             crew.budget.check()
         })?;
         let index = KeyIndex::new(keys, count, &crew.budget)?;
-        crew.map(layer.ranges(), |numbers| {
+        crew.map(ranges(blocks), |numbers| {
             index.enter(*width, numbers.start, numbers.len());
             crew.budget.check()
         })?;

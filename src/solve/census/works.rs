@@ -25,6 +25,8 @@ pub(super) struct Works<'a> {
     pub(super) ranking: Ranking,
     pub(super) shelf: Shelf,
     pub(super) crew: Crew,
+    /// The bytes that were resident before it began.
+    pub(super) baseline: u64,
     space: Box<dyn Space<'a> + 'a>,
     scouts: Idle<Scout<'a>>,
     /// About how many moves a position has.
@@ -45,6 +47,7 @@ impl<'a> Works<'a> {
             ranking: plan.ranking.clone(),
             shelf: Shelf::new(archive, budget),
             crew: Crew::new(budget),
+            baseline: budget.resident(),
             space,
             scouts: Idle::new(),
             branching: AtomicUsize::new(64),

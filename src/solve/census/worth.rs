@@ -59,6 +59,11 @@ fn merit(worth: Worth) -> Merit {
     if worth >= DECIDED { decided } else { MIDDLE | worth ^ 2 }
 }
 
+/// Gives the least merit to the moves that lead to one layer.
+pub(super) fn ignore(merits: &mut [Merit], ranks: &[u32], rank: u32) {
+    merits.iter_mut().zip(ranks).for_each(|(it, &to)| *it = if to == rank { 0 } else { *it });
+}
+
 pub(super) fn decided(wins: bool, moves: u64) -> Worth {
     DECIDED + 2 * moves + Worth::from(wins)
 }
@@ -78,11 +83,11 @@ pub(super) fn is_unknown(worth: Worth) -> bool {
     (1..DECIDED).contains(&worth)
 }
 
-pub(super) fn of_margin(margin: i64) -> Worth {
+fn of_margin(margin: i64) -> Worth {
     (margin << 1 ^ margin >> 63).cast_unsigned()
 }
 
-pub(super) fn margin(worth: Worth) -> i64 {
+fn margin(worth: Worth) -> i64 {
     (worth >> 1).cast_signed() ^ -(worth & 1).cast_signed()
 }
 
@@ -140,6 +145,14 @@ impl Judge {
         }
         let decided = select_unpredictable(best < MIDDLE, best, !best) >> 2;
         select_unpredictable(best >> 2 == MIDDLE >> 2, any & 3 ^ 2, decided.max(DECIDED))
+    }
+
+    /// The worth of a choice between moves of these two worths.
+    pub(super) fn better(self, one: Worth, other: Worth) -> Worth {
+        if self.scoring {
+            return of_margin(margin(one).max(margin(other)));
+        }
+        self.best(&[merit(one), merit(other)])
     }
 
     pub(super) fn standing(self, worth: Worth) -> Standing {
