@@ -55,7 +55,7 @@ pub use game::{
     Scan, Sum, Traits, Verdict,
 };
 pub use petgraph;
-pub use report::Figure;
+pub use report::{Chart, Figure, Format, Sheet};
 pub use rules::{Definition, Derived, Kind, Loaded, Task, WordCount};
 pub use solve::census::{Bar, Census, Counts, Standing};
 pub use solve::matches::{Aim, Decide, Match, MatchResult, Next, Plan, Round, Stage, Step, Winner};

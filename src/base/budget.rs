@@ -54,7 +54,11 @@ pub struct Progress {
 /// assert_eq!(budget.check().unwrap_err().kind(), ErrorKind::Interrupted);
 /// ```
 #[derive(Clone)]
-pub struct Budget(Arc<Meter>);
+pub struct Budget {
+    meter: Arc<Meter>,
+    /// Whether its work has one thread, because other work has the rest.
+    is_solo: bool,
+}
 
 struct Meter {
     limits: Limits,
@@ -79,7 +83,7 @@ impl Budget {
 
     /// Starts the clock, and calls `watcher` up to a hundred times a second while work goes on.
     pub fn watched(limits: Limits, watcher: impl Fn(Progress) + Send + Sync + 'static) -> Self {
-        Self(Arc::new(Meter {
+        let meter = Arc::new(Meter {
             limits,
             began: Instant::now(),
             interrupted: AtomicBool::new(false),
@@ -89,22 +93,23 @@ impl Budget {
             affordable: OnceLock::new(),
             next_poll: AtomicU64::new(POLL_MILLISECONDS),
             watcher: Box::new(watcher),
-        }))
+        });
+        Self { meter, is_solo: false }
     }
 
     /// Makes the run end soon with [`ErrorKind::Interrupted`].
     pub fn interrupt(&self) {
-        self.0.interrupted.store(true, Relaxed);
+        self.meter.interrupted.store(true, Relaxed);
     }
 
     /// Whether [`interrupt`](Self::interrupt) has been called.
     pub fn is_interrupted(&self) -> bool {
-        self.0.interrupted.load(Relaxed)
+        self.meter.interrupted.load(Relaxed)
     }
 
     /// Fails if the run must stop. Long loops call it every few thousand steps.
     pub fn check(&self) -> Result<()> {
-        let meter = &*self.0;
+        let meter = &*self.meter;
         if self.is_interrupted() {
             return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
         }
@@ -126,7 +131,7 @@ impl Budget {
     /// Fails unless there is room for `bytes` more. Call it before a large allocation.
     pub fn claim(&self, bytes: usize) -> Result<()> {
         let bytes = bytes as u64;
-        let estimate = self.0.memory.fetch_add(bytes, Relaxed).saturating_add(bytes);
+        let estimate = self.meter.memory.fetch_add(bytes, Relaxed).saturating_add(bytes);
         if estimate.saturating_add(2 * SCRATCH) > self.memory_limit(estimate) {
             // Some of what was claimed may have been freed since.
             self.measure(bytes)?;
@@ -137,15 +142,15 @@ impl Budget {
     /// Has `fill` make `bytes` resident, if that leaves room for the small things that threads hold.
     pub(crate) fn take<T>(&self, bytes: usize, fill: impl FnOnce() -> Result<T>) -> Result<T> {
         let bytes = bytes as u64;
-        self.0.promised.fetch_add(bytes, Relaxed);
+        self.meter.promised.fetch_add(bytes, Relaxed);
         let taken = self.measure(SCRATCH * self.threads() as u64).and_then(|_| fill());
-        self.0.promised.fetch_sub(bytes, Relaxed);
+        self.meter.promised.fetch_sub(bytes, Relaxed);
         taken
     }
 
     /// The bytes that were resident when that was last measured.
     pub(crate) fn resident(&self) -> u64 {
-        self.0.memory.load(Relaxed)
+        self.meter.memory.load(Relaxed)
     }
 
     /// Whether so many bytes are no more than an eighth of the limit on memory.
@@ -160,7 +165,7 @@ impl Budget {
             let limit = self.memory_limit(used.saturating_add(wanted as u64).saturating_mul(2));
             usize::try_from((limit - limit / 4).saturating_sub(used)).unwrap_or(usize::MAX)
         };
-        if within(self.0.memory.load(Relaxed)) / 4 >= wanted {
+        if within(self.meter.memory.load(Relaxed)) / 4 >= wanted {
             return wanted;
         }
         within(memory::resident()).min(wanted)
@@ -168,13 +173,13 @@ impl Budget {
 
     /// Whether a third of the limit on memory was in use when it was last measured.
     pub(crate) fn is_crowded(&self) -> bool {
-        let used = self.0.memory.load(Relaxed).saturating_mul(3);
+        let used = self.meter.memory.load(Relaxed).saturating_mul(3);
         used > self.memory_limit(used)
     }
 
     /// Whether memory was within an eighth of its limit when it was last measured.
     pub(crate) fn is_tight(&self) -> bool {
-        let used = self.0.memory.load(Relaxed);
+        let used = self.meter.memory.load(Relaxed);
         used > self.memory_limit(used.saturating_mul(2)) / 8 * 7
     }
 
@@ -216,7 +221,7 @@ impl Budget {
 
     /// Counts `positions` more as visited, and checks the limits.
     pub(crate) fn visited(&self, positions: u64) -> Result<()> {
-        self.0.positions.fetch_add(positions, Relaxed);
+        self.meter.positions.fetch_add(positions, Relaxed);
         self.check()
     }
 
@@ -226,7 +231,13 @@ impl Budget {
         static CORES: OnceLock<usize> = OnceLock::new();
         let cores = *CORES
             .get_or_init(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get));
-        self.0.limits.threads.map_or(cores, |threads| threads.get().min(4 * cores))
+        let most = if self.is_solo { 1 } else { 4 * cores };
+        self.meter.limits.threads.map_or(cores, NonZeroUsize::get).min(most)
+    }
+
+    /// The same budget, for one of several jobs that run at once.
+    pub(crate) fn on_one_thread(&self) -> Self {
+        Self { is_solo: true, ..self.clone() }
     }
 
     /// Runs `work` on a pool of as many threads as are allowed.
@@ -250,11 +261,11 @@ impl Budget {
 
     /// Reads the resident size, and fails unless `more` bytes fit on top of it.
     fn measure(&self, more: u64) -> Result<u64> {
-        let (promised, resident) = (self.0.promised.load(Relaxed), memory::resident());
+        let (promised, resident) = (self.meter.promised.load(Relaxed), memory::resident());
         let wanted = resident.saturating_add(more).saturating_add(promised);
         let limit = self.memory_limit(wanted);
         let fits = wanted.saturating_add(2 * SCRATCH) <= limit;
-        self.0.memory.store(if fits { wanted } else { resident }, Relaxed);
+        self.meter.memory.store(if fits { wanted } else { resident }, Relaxed);
         if !fits {
             return Err(Error::memory_limit(limit, wanted));
         }
@@ -262,10 +273,10 @@ impl Budget {
     }
 
     fn memory_limit(&self, wanted: u64) -> u64 {
-        match self.0.limits.memory {
+        match self.meter.limits.memory {
             Some(limit) => limit,
             None if wanted <= SURELY_AFFORDABLE - 2 * SCRATCH => SURELY_AFFORDABLE,
-            None => *self.0.affordable.get_or_init(memory::affordable),
+            None => *self.meter.affordable.get_or_init(memory::affordable),
         }
     }
 }
@@ -278,6 +289,6 @@ impl Default for Budget {
 
 impl fmt::Debug for Budget {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Budget").field(&self.0.limits).finish()
+        f.debug_tuple("Budget").field(&self.meter.limits).finish()
     }
 }

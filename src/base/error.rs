@@ -135,6 +135,12 @@ impl Error {
         self
     }
 
+    /// Adds a line before the next step.
+    pub(crate) fn noting(self, note: &str) -> Self {
+        let help = format!("{note}\n{}", self.0.help.as_deref().unwrap_or_default());
+        self.help(help)
+    }
+
     /// Says where the fault is, unless the error already has a place or is no fault of the input.
     pub(crate) fn at(mut self, place: impl FnOnce() -> Place) -> Self {
         if self.0.place.is_none()

@@ -1,6 +1,7 @@
 //! What every other folder needs: errors, the limits of a run, and users' text.
 
 mod budget;
+mod cells;
 mod crew;
 mod error;
 mod hashing;
@@ -11,6 +12,7 @@ mod source;
 mod wording;
 
 pub use budget::{Budget, Limits, Progress};
+pub(crate) use cells::{as_text, from_csv};
 pub(crate) use crew::Crew;
 pub use error::{Error, ErrorKind, Place, Result};
 pub(crate) use hashing::hash;

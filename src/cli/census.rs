@@ -21,8 +21,8 @@ pub(super) struct Arguments {
     /// Stores the results for `solve --db`; run again, it goes on where it stopped
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
-    /// Lets --save replace another file
-    #[arg(long, requires = "save")]
+    /// Lets --save and --list replace other files
+    #[arg(long)]
     force: bool,
     /// Writes every position with its result, as CSV
     #[arg(long, value_name = "FILE")]
@@ -39,7 +39,8 @@ impl Arguments {
         let question =
             Question { at: setup.at, first: setup.first, play: Some(play), moves: false };
         let report = study::census(&game, &question, &Files { save, force, list }, budget)?;
-        let plotted = plot.map_or(Ok(()), |picture| picture.write(&Figure::histogram(&report)));
+        let plotted =
+            plot.map_or(Ok(()), |picture| picture.write(&Figure::histogram(&report), budget));
         Ok(Output::of(report, json).along_with(plotted))
     }
 }

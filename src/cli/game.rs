@@ -14,7 +14,7 @@ pub(super) struct Settings {
 #[derive(clap::Args)]
 pub(super) struct Setup {
     #[command(flatten)]
-    settings: Settings,
+    pub(super) settings: Settings,
     /// Starts here; given more than once, from the sum of the positions
     #[arg(long, value_name = "POSITION", allow_negative_numbers = true)]
     pub(super) at: Vec<String>,
@@ -57,9 +57,17 @@ fn setting(text: &str) -> Result<(String, String), &'static str> {
     Ok((name.trim().to_owned(), value.to_owned()))
 }
 
-pub(super) fn heap(text: &str) -> Result<u64, &'static str> {
-    text.trim()
-        .replace('_', "")
-        .parse()
-        .map_err(|_| "write a whole number in plain digits, such as 100000")
+/// Reads `1000`, `1_000`, `1e3` and `10^3`.
+pub(super) fn number(text: &str) -> Result<u64, &'static str> {
+    let text = text.trim().replace('_', "");
+    let plain = |digits: &str| digits.parse::<u64>().ok();
+    let power = |base: u64, exponent: &str| base.checked_pow(exponent.parse().ok()?);
+    let number = match (text.split_once(['e', 'E']), text.split_once('^')) {
+        (Some((factor, exponent)), _) => {
+            plain(factor).zip(power(10, exponent)).and_then(|(a, b)| a.checked_mul(b))
+        }
+        (_, Some((base, exponent))) => plain(base).and_then(|base| power(base, exponent)),
+        _ => plain(&text),
+    };
+    number.ok_or("write a whole number, such as 100000 or 1e5")
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use bouton::{Budget, Decide, Match, Next, Play, Result, study};
 
 use super::Output;
-use super::game::Setup;
+use super::game::{Setup, number};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -37,17 +37,6 @@ impl Arguments {
     }
 }
 
-/// Reads `1000`, `1_000`, `1e3` and `10^3`.
 fn rounds(text: &str) -> Result<u64, &'static str> {
-    let text = text.replace('_', "");
-    let number = |digits: &str| digits.parse::<u64>().ok();
-    let power = |base: u64, exponent: &str| base.checked_pow(exponent.parse().ok()?);
-    let rounds = match (text.split_once(['e', 'E']), text.split_once('^')) {
-        (Some((factor, exponent)), _) => {
-            number(factor).zip(power(10, exponent)).and_then(|(a, b)| a.checked_mul(b))
-        }
-        (_, Some((base, exponent))) => number(base).and_then(|base| power(base, exponent)),
-        _ => number(&text),
-    };
-    rounds.ok_or("write a whole number of rounds from 1 to 10^18")
+    number(text).map_err(|_| "write a whole number of rounds from 1 to 10^18")
 }

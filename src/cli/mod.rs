@@ -7,6 +7,7 @@ mod game;
 mod judge;
 mod limits;
 mod list;
+mod logbook;
 mod matches;
 mod new;
 mod output;
@@ -17,6 +18,7 @@ mod prompt;
 mod quotient;
 mod showing;
 mod solve;
+mod table;
 mod value;
 
 use std::fmt::Display;
@@ -67,6 +69,8 @@ enum Command {
     Period(period::Arguments),
     /// The misère quotient of a game of heaps
     Quotient(quotient::Arguments),
+    /// Solves a game over ranges of its settings: tables, conjectures and plots
+    Table(table::Arguments),
     /// The bundled games, with their parameters
     List,
     /// Writes a commented definition to start from
@@ -86,6 +90,7 @@ impl Command {
             Self::Calc(arguments) => arguments.run(json, budget, spinner),
             Self::Period(arguments) => arguments.run(json, budget),
             Self::Quotient(arguments) => arguments.run(json, budget),
+            Self::Table(arguments) => arguments.run(json, budget, spinner),
             Self::List => list::run(json),
             Self::New(arguments) => arguments.run(json, budget),
             Self::Check(arguments) => arguments.run(json, budget),

@@ -6,7 +6,7 @@ use bouton::study::{self, Vary};
 use bouton::{Budget, Result};
 
 use super::Output;
-use super::game::{Settings, heap};
+use super::game::{Settings, number};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -18,7 +18,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "NAME=A..B", value_parser = vary)]
     vary: Option<Vary>,
     /// Goes no further than this [default: a few seconds' work]
-    #[arg(long, value_name = "N", value_parser = heap)]
+    #[arg(long, value_name = "N", value_parser = number)]
     up_to: Option<u64>,
 }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use bouton::{Budget, Result, study};
 
-use super::game::{Settings, heap};
+use super::game::{Settings, number};
 use super::{LIMIT_REACHED, Output};
 
 #[derive(clap::Args)]
@@ -14,7 +14,7 @@ pub(super) struct Arguments {
     #[command(flatten)]
     settings: Settings,
     /// The largest heap [default: all, or as far as a few seconds' work goes]
-    #[arg(long, value_name = "N", value_parser = heap)]
+    #[arg(long, value_name = "N", value_parser = number)]
     up_to: Option<u64>,
 }
 

@@ -40,6 +40,6 @@ impl Showing {
             Error::input("only a game has a thermograph")
                 .help("end with a game, or leave out --plot")
         })?;
-        picture.write(&Figure::thermograph(game, of, &Calculator::new(budget))?)
+        picture.write(&Figure::thermograph(game, of, &Calculator::new(budget))?, budget)
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use bouton::study::{self, Question};
-use bouton::{Budget, Play, Result};
+use bouton::{Budget, Error, Play, Result};
 
 use super::game::Setup;
 use super::output::Instalments;
@@ -33,6 +33,11 @@ impl Arguments {
         let question =
             Question { at: self.setup.at, first: self.setup.first, play, moves: self.moves };
         if let Some(database) = self.db {
+            if play.is_none() && !self.play.is_empty() {
+                return Err(
+                    Error::input("a database holds one convention").help("leave out --play")
+                );
+            }
             return Ok(Output::of(study::look_up(&game, &question, &database, budget)?, json));
         }
         let printed = Instalments::default();

@@ -5,6 +5,7 @@
 //! evaluates constants that way, and `record` applies rules to packed variables.
 
 mod compile;
+mod formula;
 mod graph;
 mod native;
 mod record;
@@ -14,9 +15,10 @@ mod syntax;
 mod tests;
 mod value;
 
+pub(crate) use formula::{Formula, Slots};
 pub(crate) use graph::Graph;
 pub(crate) use record::{
-    Bounds, Described, Fault, LEFT, Layout, Machine, Rewrite, Rule, Tests, Variables,
+    Bounds, Described, Fault, LEFT, Layout, Line, Machine, Rewrite, Rule, Tests, Variables,
 };
 pub(crate) use scope::{Predicate, Scope};
 pub(crate) use syntax::{Block, Code, Expr, Name, Names, Stmt};

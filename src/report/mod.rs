@@ -11,6 +11,8 @@ mod partizan;
 mod period;
 mod quotient;
 mod solve;
+mod table;
 mod value;
 
-pub use figure::Figure;
+pub use figure::{Chart, Figure};
+pub use table::{Format, Sheet};

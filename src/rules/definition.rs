@@ -11,7 +11,7 @@ use super::field::{Field, Given};
 use super::loader::Loader;
 use super::{Loaded, board, bundled, custom, graph, heaps, schema, syntax, words};
 use crate::base::{Budget, Error, Result, Source, size};
-use crate::expr::{Scope, Value};
+use crate::expr::{Graph, Scope, Value};
 
 /// The longest definition, in bytes. Larger lists and graphs go in files of their own.
 const LARGEST_DEFINITION: usize = 64 << 20;
@@ -35,6 +35,9 @@ pub struct Definition {
     pub(super) game: Arc<schema::Game>,
     folder: PathBuf,
     pub(super) settings: IndexMap<String, Setting>,
+    /// What a table gives it besides: names for its settings to use, and a graph.
+    pub(super) bindings: IndexMap<String, i64>,
+    pub(super) graph: Option<Graph>,
 }
 
 /// The kinds of rules.
@@ -97,7 +100,14 @@ impl Definition {
         }
         let source = Arc::new(source.with_plain_line_ends());
         let game = Arc::new(syntax::parse(&source, source.text())?);
-        let definition = Self { source, game, folder: folder.into(), settings: IndexMap::new() };
+        let definition = Self {
+            source,
+            game,
+            folder: folder.into(),
+            settings: IndexMap::new(),
+            bindings: IndexMap::new(),
+            graph: None,
+        };
         definition.params()?;
         Ok(definition)
     }
@@ -170,6 +180,26 @@ impl Definition {
         matches!(&self.game.rules, schema::Rules::Heaps(rules) if heaps::is_the_heap(rules, self, name))
     }
 
+    /// Gives a name a value in the settings.
+    pub(crate) fn bind(&mut self, name: &str, value: i64) {
+        self.bindings.insert(name.to_owned(), value);
+    }
+
+    /// Replaces the field `graph` by one that is undirected.
+    pub(crate) fn set_graph(&mut self, graph: Graph) {
+        self.graph = Some(graph);
+    }
+
+    /// The text of the field `rules`.
+    pub(super) fn rules_text(&self) -> Result<&str> {
+        #[derive(serde::Deserialize)]
+        struct Game {
+            rules: Field,
+        }
+        let Game { rules } = syntax::parse(&self.source, self.source.text())?;
+        Ok(self.written(&rules).text)
+    }
+
     pub(super) fn apply(&mut self, name: &str, setting: Setting) -> Result<()> {
         let settable = self.settable()?;
         if !settable.iter().any(|valid| valid == name) {
@@ -195,6 +225,7 @@ impl Definition {
     /// The parameters, and the scope in which they have names. Each can name those before it.
     pub(super) fn evaluate_params(&self) -> Result<(IndexMap<String, Value>, Scope)> {
         let (mut params, mut scope) = (IndexMap::new(), Scope::default());
+        self.bindings.iter().for_each(|(name, &it)| scope.insert(name, &Value::Integer(it)));
         for (name, (_, field)) in self.game.params.by_name(|key| self.written(key))? {
             let default = self.written(field).value_as(&scope, |value| match value {
                 Value::Integer(_) => Ok(value),

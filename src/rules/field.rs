@@ -131,17 +131,23 @@ impl<'a> Given<'a> {
             return integers;
         }
         if self.folder.is_some() && self.text.starts_with(['[', '(']) {
-            let items: Vec<&RawValue> = if self.text.starts_with('[') {
-                self.parse()?
-            } else {
-                self.parse::<[_; 2]>()?.into()
-            };
-            let items = items.into_iter().map(|item| {
-                Self { text: item.trim().get_ron(), ..self }.value_as(scope, Value::integer)
-            });
+            let items = self.items()?.into_iter().map(|item| item.value_as(scope, Value::integer));
             return items.collect::<Result<Vec<_>>>().map(Value::list_of);
         }
         scope.evaluate(&self.expression()?)
+    }
+
+    /// The expression of a written field, or of each of its items.
+    pub(super) fn expressions(self) -> Result<Vec<Expr>> {
+        let items = if self.text.starts_with(['[', '(']) { self.items()? } else { vec![self] };
+        items.into_iter().map(Self::expression).collect()
+    }
+
+    /// Of a written list or pair.
+    fn items(self) -> Result<Vec<Self>> {
+        let items: Vec<&RawValue> =
+            if self.text.starts_with('[') { self.parse()? } else { self.parse::<[_; 2]>()?.into() };
+        Ok(items.into_iter().map(|item| Self { text: item.trim().get_ron(), ..self }).collect())
     }
 
     /// Digits, or several numbers as a report shows heaps: `3 4 5`.

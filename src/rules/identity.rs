@@ -1,10 +1,8 @@
 //! What ties a saved census to the rules that made it.
 
-use serde::Deserialize;
 use twox_hash::XxHash3_128;
 
-use super::field::Field;
-use super::{Definition, syntax};
+use super::Definition;
 use crate::base::{Result, Source};
 
 /// A game's definition, and the hashes of the files that it has read.
@@ -12,12 +10,6 @@ use crate::base::{Result, Source};
 pub(super) struct Identity {
     pub(super) definition: Option<Definition>,
     pub(super) files: Vec<u128>,
-}
-
-/// The one field of a definition that play depends on, besides its parameters.
-#[derive(Deserialize)]
-struct Game {
-    rules: Field,
 }
 
 /// Line ends are no part of what a file says.
@@ -48,9 +40,8 @@ impl Identity {
             settings => format!("{} with {settings}", definition.name()),
         };
 
-        let Game { rules } = syntax::parse(&definition.source, definition.source.text())?;
         settings.sort();
-        settings.push(definition.written(&rules).text.to_owned());
+        settings.push(definition.rules_text()?.to_owned());
         settings.extend(self.files.iter().map(u128::to_string));
         Ok((title, XxHash3_128::oneshot(settings.join("\0").as_bytes()).to_le_bytes()))
     }

@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use super::board::{self, Derived};
 use super::custom::Program;
+use super::family::{Alike, Family, FamilyTask};
 use super::graph::TokenGame;
 use super::heaps::{self, HeapGame, Heaps};
 use super::identity::Identity;
+use super::schema;
 use super::words::{Prefixes, Substrings, WordCount};
 use crate::base::{Budget, Result};
 use crate::game::{Notation, Packable, Sum, terms};
@@ -76,6 +78,24 @@ impl Loaded {
             }
             AnyGame::Board(rules) => rules.run(at, task),
             AnyGame::Custom(program) => program.run(at, learned, &task),
+        }
+    }
+
+    /// Runs `task` on the starts that some rows give or, if they vary nothing, as [`run`](Self::run) does.
+    pub(crate) fn run_family(
+        &self,
+        at: &[String],
+        family: Family<'_>,
+        task: impl FamilyTask,
+    ) -> Result<()> {
+        let definition =
+            self.identity.definition.as_ref().filter(|_| !family.slots.names.is_empty());
+        match (&self.game, definition.map(|it| (it, &it.game.rules))) {
+            (AnyGame::Heaps(rule, _), Some((definition, schema::Rules::Heaps(rules)))) => {
+                rule.run_family((definition, rules), family, &task)
+            }
+            (AnyGame::Custom(program), Some(_)) => program.run_family(family, &task),
+            _ => self.run(at, Alike(task, family.slots.stride)),
         }
     }
 

@@ -5,6 +5,7 @@ mod bundled;
 mod custom;
 mod definition;
 mod fact;
+mod family;
 mod field;
 mod graph;
 mod heaps;
@@ -17,8 +18,10 @@ mod template;
 mod words;
 
 pub use board::Derived;
+pub(crate) use custom::graph6;
 pub use definition::{Definition, Kind};
 pub(crate) use fact::Fact;
+pub(crate) use family::{Family, FamilyTask, Starts};
 pub(crate) use heaps::LARGEST_SIEVED;
 pub use loaded::{Loaded, Task};
 pub use words::WordCount;

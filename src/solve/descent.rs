@@ -133,7 +133,7 @@ impl<G: Game + Copy + Send, const MAY_SPLIT: bool> Descent<G, MAY_SPLIT> {
         self.by_grundy && goal.as_win() == Some(Play::Normal)
     }
 
-    fn pruning(&mut self, position: &G::Position) -> Result<&mut Pruning<G>> {
+    pub(super) fn pruning(&mut self, position: &G::Position) -> Result<&mut Pruning<G>> {
         Ok(match &mut self.pruning {
             Some(pruning) => pruning,
             none => {

@@ -9,7 +9,7 @@ use super::forcing::Forcing;
 use super::matches::Round;
 use super::scoring::{Scorer, Scoring};
 use crate::base::{Budget, Error, Result};
-use crate::game::{Game, Genus, Move, Moves, Outcome, Play, Player, Verdict};
+use crate::game::{Effect, Game, Genus, Move, Moves, Outcome, Play, Player, Verdict};
 use crate::theory::{Goal, Nimber, Powers, ShortGame};
 
 /// Answers questions about one game, and remembers its work from one to the next.
@@ -74,6 +74,31 @@ impl<'g, G: Game> Solver<'g, G> {
             _ => self.forcing.forcing_move(position, mover, goal)?,
         };
         Ok(Verdict { outcome, margin: None, best })
+    }
+
+    /// The result for `mover` under `play`. It saves the search for a best move.
+    pub fn outcome(
+        &mut self,
+        position: &G::Position,
+        mover: Player,
+        play: Play,
+    ) -> Result<Outcome> {
+        let traits = self.game.traits();
+        if play == Play::Normal
+            && traits.impartial
+            && traits.plain
+            && let Some(grundy) = self.game.grundy(position, &self.budget)?
+        {
+            return Ok(if grundy == 0 { Outcome::Lose } else { Outcome::Win });
+        }
+        // As if by a move that keeps the turn, and changes nothing.
+        let stay = Move { to: position.clone(), effect: Effect { score: 0, again: true } };
+        self.outcome_of(&stay, mover, play)
+    }
+
+    /// Picks its methods to suit a position, and not the first that it is asked about.
+    pub(crate) fn prepare_for(&mut self, position: &G::Position) -> Result<()> {
+        self.forcing.descent.pruning(position).map(drop)
     }
 
     /// The distinct moves of `mover`, in the game's order.

@@ -19,7 +19,7 @@ const LONGEST_REPORTED: usize = 1000;
 pub struct Files {
     /// A database for [`look_up`](super::look_up). A run that was stopped goes on where it was.
     pub save: Option<PathBuf>,
-    /// Whether the database may replace another file.
+    /// Whether the database and the list may replace another file.
     pub force: bool,
     /// A table of every position and its result, as CSV.
     pub list: Option<PathBuf>,
@@ -80,7 +80,11 @@ pub fn census(
     files: &Files,
     budget: &Budget,
 ) -> Result<CensusReport> {
-    let roll = files.list.as_deref().map(|it| Roll::new(it, files.save.as_deref())).transpose()?;
+    let roll = files
+        .list
+        .as_deref()
+        .map(|it| Roll::new(it, files.save.as_deref(), files.force))
+        .transpose()?;
     let count = Count { loaded: game, question, vault: None, roll: roll.as_ref(), budget };
     let Some(path) = &files.save else { return game.run(&question.at, count) };
     let vault = Vault::open(path, files.force, budget)?;

@@ -22,7 +22,7 @@ pub fn look_up(
     let (wanted, play) =
         (Origin { title, digest, ..Origin::default() }, question.play.unwrap_or(plan.play()));
     plan.check_rules(database.name(), &wanted, play).map_err(|it| {
-        it.help("give the game and the options that made it, or take a new census")
+        it.help("give the game and the options that made it, and a position with --at")
     })?;
     // Read as any position is, so that a slip gets the usual message.
     let shown =

@@ -25,6 +25,7 @@ mod roll;
 mod shelf;
 mod solve;
 mod subject;
+pub(crate) mod table;
 mod value;
 mod worth;
 
@@ -38,5 +39,6 @@ pub use period::{PeriodReport, Vary, period};
 pub use quotient::{Generator, QuotientReport, quotient};
 pub use solve::{Answer, MoveReport, Question, SolveReport, solve, solve_in_stages};
 pub use subject::{NamedMove, Subject};
+pub use table::{Cell, Column, Experiment, Range, Rows, Table, Totals};
 pub use value::{OptionReport, ValueReport, value};
 pub use worth::{ImpartialValue, PartizanValue, Worth};

@@ -1,30 +1,28 @@
 //! The list of every position and its result, as CSV.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Read};
 use std::path::Path;
 
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, as_text, from_csv};
 use crate::game::{Player, Traits};
-use crate::solve::census::{Database, Standing};
+use crate::solve::census::Standing;
 use crate::store::unwritable;
 
 pub(super) type Row<'a> = dyn FnMut(&str, Player, Standing) -> Result<()> + 'a;
 
-pub(super) struct Roll<'a>(&'a Path);
+/// A path, and whether it may replace a file that is no list.
+pub(super) struct Roll<'a>(&'a Path, bool);
 
 impl<'a> Roll<'a> {
     /// Refuses a slip before the work is done, not after.
-    pub(super) fn new(path: &'a Path, database: Option<&Path>) -> Result<Self> {
-        let (roll, whole) = (Self(path), |path| std::path::absolute(path).ok());
+    pub(super) fn new(path: &'a Path, database: Option<&Path>, force: bool) -> Result<Self> {
+        let (roll, whole) = (Self(path, force), |path| std::path::absolute(path).ok());
         if database.is_some_and(|it| whole(it) == whole(path)) {
             let message = format!("`{}` cannot be both the list and the database", path.display());
             return Err(Error::input(message).help("give two names"));
         }
-        if Database::is_at(path) {
-            let message = format!("`{}` is a database, which a list would destroy", path.display());
-            return Err(Error::input(message).help("give the list another name"));
-        }
+        roll.check_vacant()?;
         if path.is_dir() {
             return Err(roll.failure(&io::ErrorKind::IsADirectory.into()));
         }
@@ -41,6 +39,7 @@ impl<'a> Roll<'a> {
         rows: &dyn Fn(&mut Row<'_>) -> Result<()>,
     ) -> Result<()> {
         let failure = |error: io::Error| self.failure(&error);
+        self.check_vacant()?;
         if self.is_stream() {
             return self.fill(&File::create(self.0).map_err(failure)?, traits, rows);
         }
@@ -57,10 +56,7 @@ impl<'a> Roll<'a> {
         traits: Traits,
         rows: &dyn Fn(&mut Row<'_>) -> Result<()>,
     ) -> Result<()> {
-        let failure = |error: csv::Error| match error.into_kind() {
-            csv::ErrorKind::Io(error) => self.failure(&error),
-            _ => self.failure(&io::ErrorKind::InvalidData.into()),
-        };
+        let failure = |error| self.failure(&from_csv(error));
         let mut csv = csv::WriterBuilder::new().buffer_capacity(1 << 16).from_writer(file);
         let mover = (!traits.impartial).then_some("mover");
         let header = [
@@ -83,6 +79,24 @@ impl<'a> Roll<'a> {
         csv.flush().map_err(|error| self.failure(&error))
     }
 
+    fn check_vacant(&self) -> Result<()> {
+        let mut head = Vec::new();
+        if self.0.is_file() && !self.is_stream() {
+            File::open(self.0)
+                .and_then(|it| it.take(9).read_to_end(&mut head))
+                .map_err(|it| self.failure(&it))?;
+        }
+        let (what, help) = match &head[..] {
+            [] | b"position," => return Ok(()),
+            _ if head.starts_with(b"BOUTON") => {
+                ("belongs to a database", "give the list another name")
+            }
+            _ if self.1 => return Ok(()),
+            _ => ("is not a list", "give the list another name, or replace the file with --force"),
+        };
+        Err(Error::input(format!("`{}` {what}", self.0.display())).help(help))
+    }
+
     /// A pipe or a device is written to, and so is what a link leads to. None may be replaced.
     fn is_stream(&self) -> bool {
         self.0.symlink_metadata().is_ok_and(|it| !it.is_file())
@@ -94,14 +108,5 @@ impl<'a> Roll<'a> {
 
     fn failure(&self, error: &io::Error) -> Error {
         unwritable(&self.0.display().to_string(), error)
-    }
-}
-
-/// An apostrophe keeps a spreadsheet from running a cell as a formula.
-fn as_text(cell: &str) -> std::borrow::Cow<'_, str> {
-    if cell.starts_with(['=', '+', '-', '@', '\t', '\r', '\'']) {
-        format!("'{cell}").into()
-    } else {
-        cell.into()
     }
 }

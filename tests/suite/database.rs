@@ -99,7 +99,7 @@ fn a_database_answers_only_for_what_made_it() {
         ("solve notakto", "not `Notakto"),
         ("solve tic-tac-toe --play misere", "is of normal play"),
         ("solve tic-tac-toe --at 'X..|...|...'", "--first right"),
-        ("solve tic-tac-toe --at 'X..|..X|OXX'", "does not have"),
+        ("solve tic-tac-toe --at 'O..|...|..O'", "does not have"),
         ("solve tic-tac-toe --at '..|..'", "does not have"),
         ("solve tic-tac-toe --at '...|...|..Q'", "`Q`"),
     ] {
@@ -135,6 +135,10 @@ fn no_other_file_is_replaced_unasked() {
         assert_fails(&run(folder, &format!("census {other} --save thesis")), 2, "--force");
     }
     assert_fails(&run(folder, "census nim --list thesis"), 2, "database");
+    assert_fails(&run(folder, "census nim --list notes.journal"), 2, "is not a list");
+    assert_fails(&run(folder, "census nim --save x --list x.journal --force"), 2, "database");
+    assert!(!run(folder, "census nim --save x.svg --plot x.svg").status.success());
+    answer(folder, "solve nim --db x.svg");
     assert_fails(&run(folder, "census nim --save new --list ./new"), 2, "both");
     assert_fails(&run(folder, "census nim --save . --force"), 2, "not a file");
     assert_fails(&run(folder, "census nim --save no/such"), 2, "cannot write");
@@ -198,6 +202,13 @@ fn a_full_disk_loses_no_finished_layer() {
     assert_eq!(names(folder), ["full.journal"]);
     let journal = fs::read(folder.join("full.journal")).unwrap();
     assert_fails(&run(folder, "census nim --save full"), 2, "is of `Connect Four");
+    fs::write(
+        folder.join("slip.ron"),
+        r#"Game(name: "", rules: Custom(start: "n = 1", moves: [(do: "n = 1 // (n - 1)")]))"#,
+    )
+    .unwrap();
+    assert_fails(&run(folder, "census slip.ron --save full"), 2, "zero");
+    assert!(fs::read(folder.join("full.journal")).unwrap() == journal);
 
     // The link outlasts the run, and shows that the journal was added to and not begun again.
     fs::hard_link(folder.join("full.journal"), folder.join("link")).unwrap();
@@ -232,6 +243,15 @@ fn layers_that_do_not_fit_go_to_disk_or_are_refused() {
     assert!(tight.status.success() && peak <= limit, "{peak} of {limit}: {tight:?}");
     let found: Value = serde_json::from_slice(&tight.stdout).unwrap();
     assert_eq!([&found["wins"], &found["losses"], &found["remoteness"]], [5_896_679, 3_489_556, 9]);
+
+    // Near the least that works, memory runs out at every sort of moment.
+    let least = with_peak(folder.path(), "census connect-four --threads 2").1;
+    for limit in (least + 4096..least + 14_000).step_by(1024) {
+        let output = run(folder.path(), &format!("{FOUR} --json --threads 2 --memory {limit}K"));
+        let is_right = String::from_utf8_lossy(&output.stdout)
+            .contains(r#""positions":3945711,"wins":1390516"#);
+        assert!(is_right || output.status.code() == Some(3), "{output:?}");
+    }
 
     let (refused, peak) =
         with_peak(folder.path(), &format!("census dodgem --set n=5 --threads 2 --memory {limit}K"));

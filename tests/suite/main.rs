@@ -27,6 +27,9 @@ mod search;
 mod short_games;
 mod solver;
 mod support;
+mod table;
+#[cfg(feature = "cli")]
+mod table_files;
 mod trees;
 mod values;
 mod words;

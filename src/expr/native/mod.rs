@@ -41,6 +41,8 @@ pub(super) enum Port {
     Input,
     /// One more argument.
     Flag,
+    /// How many rows the input of a formula has.
+    Rows,
     Output,
     OutputEnd,
     Entries,
@@ -71,6 +73,8 @@ pub(super) struct Routine {
 pub(super) struct Input<'a> {
     pub(super) words: &'a [u64],
     pub(super) flag: bool,
+    /// Of a formula, which must see that `words` holds them.
+    pub(super) rows: usize,
     pub(super) entries: &'a [AtomicU32],
     pub(super) marks: &'a mut [u8],
     /// The words to which the output may grow, and the budget for that; by default, any.
@@ -144,7 +148,7 @@ impl Routine {
     /// Runs the code, and lends what it gave to `read`, which must not run any more.
     #[inline]
     pub(super) fn run<T>(&self, input: Input<'_>, read: impl FnOnce(Output<'_>) -> T) -> T {
-        let Input { words, flag, entries, marks, room } = input;
+        let Input { words, flag, rows, entries, marks, room } = input;
         assert!(words.len() >= self.needs[0] && entries.len() >= self.needs[1]);
         SCRATCH.with_borrow_mut(|(arena, output)| {
             loop {
@@ -152,6 +156,7 @@ impl Routine {
                 ports[Port::Arena as usize] = arena.as_mut_ptr().expose_provenance();
                 ports[Port::Input as usize] = words.as_ptr().expose_provenance();
                 ports[Port::Flag as usize] = flag.into();
+                ports[Port::Rows as usize] = rows;
                 ports[Port::Output as usize] = start;
                 ports[Port::OutputEnd as usize] = start + size_of_val(&**output);
                 ports[Port::Entries as usize] = entries.as_ptr().expose_provenance();

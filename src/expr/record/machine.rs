@@ -122,9 +122,11 @@ impl Machine {
         (entries, marks): (&[AtomicU32], &mut [u8]),
         read: impl FnOnce(&[u64]) -> T,
     ) -> Result<T, Fault> {
-        self.run(Sink::Scanned, Input { words, flag, entries, marks, room: None }, |output| {
-            read(output.words)
-        })
+        self.run(
+            Sink::Scanned,
+            Input { words, flag, entries, marks, ..Input::default() },
+            |output| read(output.words),
+        )
     }
 
     pub(crate) fn describe(&self, words: &[u64], flag: bool) -> Result<Vec<Described>, Fault> {

@@ -3,6 +3,7 @@
 mod bounds;
 mod emit;
 mod layout;
+mod lines;
 mod machine;
 mod measure;
 mod pack;
@@ -15,6 +16,7 @@ pub(crate) use bounds::Bounds;
 #[cfg(test)]
 pub(super) use emit::Sink;
 pub(crate) use layout::Layout;
+pub(crate) use lines::Line;
 pub(crate) use machine::{Described, Fault, Machine, Tests};
 
 use super::Scope;

@@ -41,6 +41,10 @@ pub(crate) struct Expr {
 }
 
 impl Expr {
+    pub(crate) fn name(name: Name) -> Self {
+        Self { kind: ExprKind::Name(name), span: None }
+    }
+
     /// Points `error` at this expression.
     pub(crate) fn blame(&self, error: Error) -> Error {
         Span::blame(self.span.as_ref(), error)
@@ -99,6 +103,11 @@ pub(super) struct Arguments {
 pub(crate) struct Stmt(pub(super) StmtKind);
 
 impl Stmt {
+    /// `target = source`
+    pub(crate) fn copy(target: Name, source: Name) -> Self {
+        Self(StmtKind::Assign(vec![Expr::name(target)], Expr::name(source)))
+    }
+
     pub(crate) fn is_assignment(&self) -> bool {
         matches!(self.0, StmtKind::Assign(..) | StmtKind::Augment(..))
     }

@@ -9,9 +9,11 @@ use crate::report::partizan::LONGEST_CELL;
 /// From the top left corner, in pixels.
 pub(super) type Point = [f64; 2];
 
-/// Okabe and Ito's blue and vermilion, which colour-blind readers tell apart.
+/// Okabe and Ito's blue, vermilion and yellow, which colour-blind readers tell apart.
 pub(super) const BLUE: &str = "#0072b2";
 pub(super) const RED: &str = "#d55e00";
+pub(super) const YELLOW: &str = "#f0e442";
+pub(super) const PALE: &str = "#ececec";
 pub(super) const INK: &str = "#222";
 pub(super) const GREY: &str = "#999";
 
@@ -49,6 +51,37 @@ impl Canvas {
 
     pub(super) fn area(&mut self, points: &[Point], colour: &str) {
         self.shape("polygon", points, &format!(r#"fill="{colour}""#));
+    }
+
+    /// Boxes by their corners and sizes. Those that follow each other along a row are drawn as one.
+    pub(super) fn boxes(&mut self, boxes: impl IntoIterator<Item = [f64; 4]>, colour: &str) {
+        let mut joined: Vec<[f64; 4]> = Vec::new();
+        for next @ [x, y, width, _] in boxes {
+            match joined.last_mut() {
+                Some(last)
+                    if (last[1] - y).abs() < 0.01
+                        && (last[0]..last[0] + last[2] + 0.01).contains(&x) =>
+                {
+                    last[2] = x + width - last[0];
+                }
+                _ => joined.push(next),
+            }
+        }
+        let path = joined.iter().map(|[x, y, width, height]| {
+            // Rounded by their edges, so that neighbours meet.
+            format!("M{x:.1} {y:.1}H{:.1}V{:.1}H{x:.1}z", x + width, y + height)
+        });
+        let path: String = path.collect();
+        self.elements
+            .push(format!(r#"<path d="{path}" fill="{colour}" shape-rendering="crispEdges"/>"#));
+    }
+
+    pub(super) fn dots(&mut self, dots: impl Iterator<Item = Point>, colour: &str, size: f64) {
+        let path: Vec<String> = dots.map(|[x, y]| format!("M{x:.1} {y:.1}h0")).collect();
+        self.elements.push(format!(
+            r#"<path d="{}" stroke="{colour}" stroke-width="{size}"/>"#,
+            path.concat()
+        ));
     }
 
     /// Text whose middle is at the height of `at`.

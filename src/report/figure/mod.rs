@@ -1,10 +1,15 @@
 //! Figures, as SVG and PNG.
 
+mod axes;
+mod bins;
 mod canvas;
+mod chart;
 mod histogram;
 #[cfg(feature = "png")]
 mod png;
 mod thermograph;
+
+pub use chart::Chart;
 
 /// A drawing.
 ///

@@ -2,17 +2,19 @@
 
 use std::cmp::Reverse;
 use std::marker::PhantomData;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use hashbrown::HashMap;
 
 use super::Program;
 use super::key::Key;
 use super::packing::Records;
-use crate::base::{Error, ErrorKind, Result, quoted};
+use super::sieves::Sieves;
+use crate::base::{Budget, Error, ErrorKind, Result, quoted};
 use crate::expr::{Bounds, Described, Fault, Layout, Machine, Rewrite, Tests, Value, Variables};
 use crate::game::{
-    Effect, Ending, Game, Move, Moves, Notation, Packable, Packing, Player, Scan, Traits,
+    Effect, Ending, Game, Move, Moves, Notation, Outcome, Packable, Packing, Play, Player, Scan,
+    Traits, Verdict,
 };
 
 pub(super) struct CustomGame<'a, K> {
@@ -21,6 +23,8 @@ pub(super) struct CustomGame<'a, K> {
     moves: Machine,
     parts: Option<Machine>,
     ends: Tests,
+    variables: Variables,
+    sieves: OnceLock<Option<Sieves>>,
     /// Bounds that hold a position which this packing does not.
     outgrown: Mutex<Option<Vec<Bounds>>>,
     /// The names of the moves from the last position whose moves were named.
@@ -48,7 +52,10 @@ impl<'a, K: Key> CustomGame<'a, K> {
             layout: variables.layout.clone(),
             ends: Tests::new(&variables, &program.ends)?,
             parts: parts.map(|parts| Machine::new(variables.clone(), parts)),
-            moves: Machine::new(variables, moves),
+            // The rules that are tested without their `normalize` get no sieve.
+            sieves: if Arc::ptr_eq(&moves, &program.moves) { OnceLock::new() } else { None.into() },
+            moves: Machine::new(variables.clone(), moves),
+            variables,
             outgrown: Mutex::new(None),
             named: Mutex::new(None),
         })
@@ -56,17 +63,22 @@ impl<'a, K: Key> CustomGame<'a, K> {
 
     pub(super) fn pack(&self, values: &[Value]) -> Result<K> {
         let wider = || {
-            self.layout
-                .bounds
-                .iter()
-                .zip(values)
-                .map(|(bounds, value)| bounds.including(value))
-                .collect()
+            let earlier = self.outgrown.lock().unwrap_or_else(PoisonError::into_inner).take();
+            let bounds = earlier.as_ref().unwrap_or(&self.layout.bounds);
+            bounds.iter().zip(values).map(|(bounds, value)| bounds.including(value)).collect()
         };
         self.layout
             .pack(values)
             .map(|words| K::from_words(&words))
             .ok_or_else(|| self.outgrow(wider()))
+    }
+
+    /// Its sieves, if every move is along a line.
+    #[inline]
+    pub(super) fn sieves(&self) -> Option<&Sieves> {
+        let Program { traits, moves, ends, .. } = self.program;
+        let is_simple = traits.plain && traits.impartial && ends.is_empty();
+        self.sieves.get_or_init(|| is_simple.then(|| Sieves::new(moves, &self.variables))?).as_ref()
     }
 
     /// What a rewrite with one result makes of a position.
@@ -201,6 +213,28 @@ impl<K: Key> Game for CustomGame<'_, K> {
             self.moves.scan(input, (scan.entries, scan.marks), |results| self.list(results, moves));
         listed.map_err(|fault| self.error(fault, Field::Moves, position))??;
         Ok(true)
+    }
+
+    #[inline]
+    fn shortcut(
+        &self,
+        position: &K,
+        _: Player,
+        play: Play,
+        budget: &Budget,
+    ) -> Result<Option<Verdict<K>>> {
+        let Some(sieves) = self.sieves().filter(|it| it.is_of_use()) else { return Ok(None) };
+        let values = Value::List(self.layout.unpack(position.words())).integers()?;
+        let values: Vec<u64> = values.into_iter().map(i64::cast_unsigned).collect();
+        let Some((wins, best)) = sieves.solve(&values, play, budget)? else { return Ok(None) };
+        let pack = |to: Vec<u64>| {
+            self.pack(
+                &to.into_iter().map(|it| Value::Integer(it.cast_signed())).collect::<Vec<_>>(),
+            )
+        };
+        let (outcome, best) =
+            (if wins { Outcome::Win } else { Outcome::Lose }, best.map(pack).transpose()?);
+        Ok(Some(Verdict { outcome, margin: None, best: best.map(Move::to) }))
     }
 
     /// The longest move tends to leave the smallest game. Solving those first fills the memo from

@@ -1,11 +1,15 @@
 //! The kind `Custom`: rules in a subset of Python.
 
+mod family;
 mod game;
 mod graph;
+pub(crate) mod graph6;
 mod key;
 mod label;
 mod packing;
 mod program;
+mod sieve;
+mod sieves;
 mod start;
 
 use std::sync::Arc;

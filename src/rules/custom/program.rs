@@ -27,7 +27,7 @@ pub(in crate::rules) struct Program {
 }
 
 /// The result of one try, unless it needs these wider bounds.
-type Attempt<T> = Result<Result<T, Vec<Bounds>>>;
+pub(super) type Attempt<T> = Result<Result<T, Vec<Bounds>>>;
 
 impl Program {
     pub(super) fn check_types(&self) -> Result<()> {
@@ -105,7 +105,7 @@ impl Program {
         game.conclude(loaded::run(&game, start, at, task.clone()))
     }
 
-    fn widening<T>(
+    pub(super) fn widening<T>(
         &self,
         mut bounds: Vec<Bounds>,
         attempt: impl Fn(Variables) -> Attempt<T>,
@@ -123,7 +123,7 @@ impl Program {
     }
 
     /// The tightest bounds for some positions. Sets have room for the graph's vertices.
-    fn bounds(&self, positions: &[Vec<Value>]) -> Vec<Bounds> {
+    pub(super) fn bounds(&self, positions: &[Vec<Value>]) -> Vec<Bounds> {
         let last_vertex =
             self.start.scope.graph().and_then(|graph| graph.vertices.iter().next_back());
         let members = last_vertex.map_or(0, |last| u32::from(last) + 1);

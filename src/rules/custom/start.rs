@@ -5,7 +5,9 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use crate::base::{Error, Result, Source, quoted};
-use crate::expr::{Block, Bounds, Code, LEFT, Name, Names, Scope, Stmt, Value};
+use crate::expr::{
+    Block, Bounds, Code, Expr, Formula, LEFT, Name, Names, Scope, Slots, Stmt, Value,
+};
 use crate::rules::field::Given;
 use crate::rules::loader::Loader;
 
@@ -101,6 +103,32 @@ impl Start {
             }
         }
         Ok(values)
+    }
+
+    /// The same as [`assign`](Self::assign) and then `normalize`, for rows that give some of the settings.
+    pub(super) fn formula(&self, slots: &Slots, flat: bool) -> Result<Formula> {
+        // No code can spell such a name.
+        let set = |name: &Name| Name::from(format!("{name} as set"));
+        let (mut scope, mut slots) = (Scope::clone(&self.scope), slots.clone());
+        self.settings.iter().for_each(|(name, value)| scope.insert(&set(name), value));
+        slots
+            .names
+            .iter_mut()
+            .filter(|it| self.names.contains(&it.0))
+            .for_each(|it| it.0 = set(&it.0));
+        let overriding = |assignment| {
+            let names = Names::of_block(assignment)
+                .written()
+                .into_iter()
+                .filter(|it| self.settings.contains_key(it));
+            names.map(|name| Stmt::copy(name.clone(), set(&name))).collect()
+        };
+        let overrides: Vec<Block> = self.assignments.chunks(1).map(overriding).collect();
+        let blocks =
+            self.assignments.chunks(1).zip(&overrides).flat_map(|(one, other)| [one, other]);
+        let blocks: Vec<&[Stmt]> = blocks.chain([&self.normalize[..]]).collect();
+        let results: Vec<Expr> = self.names.iter().cloned().map(Expr::name).collect();
+        Formula::record((&blocks, &results), flat, &slots, &scope)
     }
 
     /// Runs the assignments one by one, so that the later ones see the settings.

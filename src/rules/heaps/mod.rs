@@ -1,6 +1,7 @@
 //! The kind `Heaps`: take-and-break games.
 
 mod code;
+mod family;
 mod game;
 mod misere;
 mod packing;
@@ -86,20 +87,9 @@ impl Rule {
 
 /// Whether the parameter `name` is the one heap of the start, and nothing else can depend on it.
 pub(super) fn is_the_heap(rules: &schema::Heaps, definition: &Definition, name: &str) -> bool {
-    // An escape could spell the name too.
-    let may_name = |text: &str| {
-        text.contains('\\')
-            || text.split(|it: char| !it.is_alphanumeric() && it != '_').any(|word| word == name)
-    };
-    let fields = [&rules.code, &rules.subtract, &rules.subtract_if].into_iter().flatten();
-    let written = fields
-        .chain(definition.game.params.0.iter().map(|it| &it.1))
-        .map(|it| definition.written(it));
-    let set =
-        definition.settings.keys().filter(|&it| it != name).filter_map(|it| definition.setting(it));
     let start = definition.written(&rules.start).text;
     start.trim_matches(|it: char| it.is_whitespace() || "[]\",".contains(it)) == name
-        && !written.chain(set).any(|it| may_name(it.text))
+        && definition.changes_only_the_start(name).unwrap_or(false)
 }
 
 /// Which of the rival fields gives the rule: the last to be set, or else the one that is written.

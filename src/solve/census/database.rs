@@ -1,7 +1,6 @@
 //! The file in which a finished census is kept. docs/census.md gives its format.
 
 use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -59,7 +58,10 @@ impl Database {
         let head = archive.bytes(0, HEAD)?;
         let version = head.strip_prefix(MAGIC).ok_or_else(|| foreign(archive.name()))?;
         let version = u32::from_le_bytes(version.try_into().map_err(|_| archive.damaged())?);
-        if version != VERSION {
+        if version == 0 {
+            return Err(archive.damaged());
+        }
+        if version > VERSION {
             let message = format!("`{}` is a database of version {version}", archive.name());
             return Err(Error::input(message)
                 .help(format!("this Bouton reads version {VERSION}; install a later one")));
@@ -75,14 +77,6 @@ impl Database {
         let directory = postcard::from_bytes(&archive.read(offset, budget)?).ok();
         let directory = directory.filter(Directory::is_sound).ok_or_else(|| archive.damaged())?;
         Ok(Self { archive: archive.into(), directory: directory.into() })
-    }
-
-    /// Whether a file begins as one does.
-    pub(crate) fn is_at(path: &Path) -> bool {
-        let mut head = [0; MAGIC.len()];
-        path.is_file()
-            && File::open(path).and_then(|mut it| it.read_exact(&mut head)).is_ok()
-            && head == *MAGIC
     }
 
     pub(crate) fn name(&self) -> &str {

@@ -116,6 +116,8 @@ impl<'w, 'a> Forward<'w, 'a> {
             match outcome {
                 Err(error) if error.is_for_memory() && ranking.strict && left < before => {
                     self.has_spilled.store(true, Relaxed);
+                    // What they still hold would otherwise arrive after its layer is sealed.
+                    self.outboxes.clear();
                     self.pending.spill(floor)?;
                 }
                 outcome => return outcome.map(|_| done.into_iter().flatten().collect()),

@@ -97,7 +97,13 @@ impl<'w, 'a> Pending<'w, 'a> {
 
     /// The first layer from `rank` on that has positions.
     pub(super) fn next(&self, rank: u32) -> Option<u32> {
-        lock(&self.runs).keys().next().copied().into_iter().chain(self.next_in_memory(rank)).min()
+        lock(&self.runs)
+            .range(rank..)
+            .next()
+            .map(|it| *it.0)
+            .into_iter()
+            .chain(self.next_in_memory(rank))
+            .min()
     }
 
     fn next_in_memory(&self, rank: u32) -> Option<u32> {

@@ -3,6 +3,7 @@
 //! The journal takes every block, and after the blocks of each layer a record. A run that finds one
 //! goes on from its last sound record.
 
+use std::cell::Cell;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -33,6 +34,8 @@ pub(crate) struct Vault {
     path: PathBuf,
     force: bool,
     pub(super) journal: Arc<Archive>,
+    /// Whether the journal is that of this census.
+    owns_journal: Cell<bool>,
     budget: Budget,
 }
 
@@ -46,8 +49,12 @@ impl Vault {
         // The file that a link leads to is replaced, and not the link.
         let path = if path.is_symlink() { fs::canonicalize(path).ok() } else { None }
             .unwrap_or(path.into());
+        let draft = path.with_added_extension("draft");
+        if draft.exists() {
+            own(&draft, database::MAGIC, force)?;
+        }
         let journal = own(&path.with_added_extension("journal"), MAGIC, force)?.into();
-        Ok(Self { path, force, journal, budget: budget.clone() })
+        Ok(Self { path, force, journal, owns_journal: false.into(), budget: budget.clone() })
     }
 
     /// The database that is there already, unless it is to be replaced.
@@ -55,7 +62,13 @@ impl Vault {
         if self.force || self.path.metadata().map_or(true, |it| it.len() == 0) {
             return Ok(None);
         }
-        Database::open(&self.path, true, &self.budget).map(Some).map_err(with_way_out)
+        let database = Database::open(&self.path, true, &self.budget).map_err(with_way_out)?;
+        // A run may have been killed just before it removed its journal.
+        if matches!(self.record(MAGIC.len() as u64), Ok(Record::Begun(plan)) if plan == *database.plan())
+        {
+            self.owns_journal.set(true);
+        }
+        Ok(Some(database))
     }
 
     /// The plan of the work that is there, finished or not.
@@ -84,6 +97,7 @@ impl Vault {
                 if (&plan.origin.learned, &plan.start)
                     == (&wanted.origin.learned, &wanted.start) =>
             {
+                self.owns_journal.set(true);
                 self.journal.truncate(*end).map(|()| records)
             }
             _ => Ok(Vec::new()),
@@ -92,6 +106,7 @@ impl Vault {
 
     /// Empties the journal for a new start.
     pub(super) fn begin(&self, plan: &Plan) -> Result<()> {
+        self.owns_journal.set(true);
         self.journal.truncate(0)?;
         self.journal.append_bytes(MAGIC)?;
         self.note(&Record::Begun(plan.clone()))
@@ -116,10 +131,11 @@ impl Vault {
         written.inspect_err(|_| _ = fs::remove_file(&draft))
     }
 
-    /// Removes the journal, unless it holds work that a run with this outcome has left to do.
+    /// Removes the journal, unless it is another's or holds work that this outcome has left to do.
     pub(crate) fn close<T>(self, outcome: Result<T>) -> Result<T> {
         let is_futile = |error: &Error| matches!(error.kind(), ErrorKind::Rules | ErrorKind::Cycle);
-        if outcome.as_ref().err().is_none_or(is_futile) || self.journal.len() == 0 {
+        let is_spent = self.owns_journal.get() && outcome.as_ref().err().is_none_or(is_futile);
+        if is_spent || self.journal.len() == 0 {
             // If it stays, it only takes room.
             let _ = fs::remove_file(self.path.with_added_extension("journal"));
         }

@@ -1,0 +1,109 @@
+//! Running a table's groups: many at once while they are small, and otherwise each on all cores.
+
+use std::time::{Duration, Instant};
+
+use super::Table;
+use super::group::Emit;
+use super::ranges::Cursor;
+use super::rows::{Rows, Totals};
+use crate::base::{Crew, ErrorKind, Result};
+
+/// A group that takes longer has all the cores.
+const BRIEF: Duration = Duration::from_millis(250);
+
+/// The most groups for each thread, and the most rows, that are held at once.
+const MOST_GROUPS: usize = 256;
+const MOST_HELD: u64 = 1 << 16;
+
+/// When time is up, so many rows are listed as unfinished. The others are counted, for a moment.
+const MOST_UNFINISHED: u64 = 1000;
+const MOMENT: Duration = Duration::from_millis(100);
+
+impl Table {
+    /// Solves the rows after those that `totals` has dealt with, and shows them to `sink` in order, as they
+    /// finish, with the totals so far. A limit is no error: it leaves rows [unfinished](Totals::unfinished).
+    pub fn run(
+        &self,
+        mut totals: Totals,
+        sink: &mut dyn FnMut(&Rows, &Totals) -> Result<()>,
+    ) -> Result<Totals> {
+        let (ranges, mut skipped) = (&self.ranges, 0);
+        let mut cursor = ranges.first()?;
+        while skipped < totals.rows && !cursor.is_over {
+            skipped += ranges.advance(&mut cursor, totals.rows - skipped, |_, _| ())?;
+        }
+        let mut is_refused = false;
+        let mut emit = |rows: &Rows| {
+            totals.add(&rows.totals);
+            sink(rows, &totals).inspect_err(|_| is_refused = true)
+        };
+        match self.solve_groups(&mut cursor, &mut emit) {
+            Err(error) if error.kind() == ErrorKind::Limit && !is_refused => {}
+            outcome => return outcome.map(|()| totals),
+        }
+
+        let (began, mut left) = (Instant::now(), MOST_UNFINISHED);
+        while left > 0 && !cursor.is_over {
+            let rows = self.unfinished(&mut cursor, left)?;
+            left -= rows.totals.rows;
+            totals.add(&rows.totals);
+            sink(&rows, &totals)?;
+        }
+        while !cursor.is_over && began.elapsed() < MOMENT {
+            let Ok(rows) = ranges.advance(&mut cursor, 1 << 20, |_, _| ()) else { break };
+            totals.add(&Totals { rows, unfinished: rows, ..Totals::default() });
+        }
+        Ok(totals)
+    }
+
+    fn solve_groups(&self, cursor: &mut Cursor, emit: &mut Emit<'_>) -> Result<()> {
+        let budget = &self.ranges.budget;
+        let (crew, solo) = (Crew::new(budget), budget.on_one_thread());
+        let (mut done, mut are_brief) = (0, false);
+        while !cursor.is_over {
+            let most = if are_brief && crew.threads > 1 {
+                (done / 4 + 1).min(MOST_GROUPS * crew.threads)
+            } else {
+                1
+            };
+            let (began, starts) = (Instant::now(), self.small_groups(cursor.clone(), most));
+            let solved = crew.map(starts, |mut cursor| {
+                let mut held = Vec::new();
+                let outcome = self.solve_group(&mut cursor, &solo, &mut |rows| {
+                    held.push(rows.clone());
+                    Ok(())
+                });
+                Ok((outcome.is_ok() && !held.iter().any(Rows::are_unfinished))
+                    .then_some((held, cursor)))
+            })?;
+            // One that has failed among others is tried again alone.
+            let count = solved.len().max(1);
+            for group in solved.into_iter().chain([None]).take(count) {
+                let Some((held, next)) = group else {
+                    self.solve_group(cursor, budget, emit)?;
+                    continue;
+                };
+                held.iter().try_for_each(&mut *emit)?;
+                *cursor = next;
+            }
+            done += count;
+            are_brief =
+                began.elapsed() < BRIEF * u32::try_from(count.div_ceil(crew.threads)).unwrap_or(1);
+        }
+        Ok(())
+    }
+
+    /// The starts of the next groups, if there are several whose rows can be held.
+    fn small_groups(&self, mut cursor: Cursor, most: usize) -> Vec<Cursor> {
+        let (mut starts, mut room) = (Vec::new(), MOST_HELD);
+        while starts.len() < most && most > 1 && !cursor.is_over {
+            let start = cursor.clone();
+            match self.ranges.advance(&mut cursor, room, |_, _| ()) {
+                Ok(rows) if rows < room => room -= rows,
+                _ => break,
+            }
+            starts.push(start);
+        }
+        if starts.len() > 1 { starts } else { Vec::new() }
+    }
+}
