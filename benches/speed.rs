@@ -110,6 +110,15 @@ fn benchmarks(criterion: &mut Criterion) {
             drop(black_box(study::census(&game, &Question::default(), &files, &budget)));
         });
     }
+    let experiment = study::Experiment {
+        vary: ["a", "b"].map(|name| study::Range::new(name, 0, 999)).into(),
+        filter: Some("not can_win".to_owned()),
+        ..study::Experiment::default()
+    };
+    bench("table/wythoff 1000x1000", &|| {
+        let table = study::Table::new(&open("wythoff", &[]), None, &experiment, &budget).unwrap();
+        drop(black_box(table.run(study::Totals::default(), &mut |_, _| Ok(()))));
+    });
     let octal = open("octal", &[("code", "0.16")]);
     bench("period/0.16", &|| drop(black_box(study::period(&octal, None, None, &budget))));
     let dawson = open("octal", &[("code", "0.07")]).load(&budget).unwrap();

@@ -51,8 +51,8 @@ mod theory;
 pub use base::{Budget, Error, ErrorKind, Limits, Place, Progress, Result, Source};
 pub use expr::{Members, Value};
 pub use game::{
-    Effect, Ending, Game, Genus, Move, Moves, Notation, Outcome, Packable, Packing, Play, Player,
-    Scan, Sum, Traits, Verdict,
+    Effect, Ending, Expansion, Game, Genus, Move, Moves, Notation, Outcome, Packable, Packing,
+    Play, Player, Scan, Sum, Traits, Verdict,
 };
 pub use petgraph;
 pub use report::{Chart, Figure, Format, Sheet};

@@ -56,8 +56,8 @@ pub struct Progress {
 #[derive(Clone)]
 pub struct Budget {
     meter: Arc<Meter>,
-    /// Whether its work has one thread, because other work has the rest.
-    is_solo: bool,
+    /// If its work has one thread, because other work has the rest, when its turn ends.
+    turn: Option<Instant>,
 }
 
 struct Meter {
@@ -94,7 +94,7 @@ impl Budget {
             next_poll: AtomicU64::new(POLL_MILLISECONDS),
             watcher: Box::new(watcher),
         });
-        Self { meter, is_solo: false }
+        Self { meter, turn: None }
     }
 
     /// Makes the run end soon with [`ErrorKind::Interrupted`].
@@ -118,6 +118,9 @@ impl Budget {
             let message = format!("the time limit of {timeout:?} was reached");
             return Err(Error::new(ErrorKind::Limit, message)
                 .help("raise --timeout, or start from a smaller position"));
+        }
+        if self.turn.is_some_and(|end| meter.began + elapsed > end) {
+            return Err(Error::new(ErrorKind::Limit, "its turn is over"));
         }
         let now = u64::try_from(elapsed.as_millis()).unwrap_or(u64::MAX);
         if now >= meter.next_poll.load(Relaxed) {
@@ -231,13 +234,13 @@ impl Budget {
         static CORES: OnceLock<usize> = OnceLock::new();
         let cores = *CORES
             .get_or_init(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get));
-        let most = if self.is_solo { 1 } else { 4 * cores };
+        let most = if self.turn.is_some() { 1 } else { 4 * cores };
         self.meter.limits.threads.map_or(cores, NonZeroUsize::get).min(most)
     }
 
-    /// The same budget, for one of several jobs that run at once.
-    pub(crate) fn on_one_thread(&self) -> Self {
-        Self { is_solo: true, ..self.clone() }
+    /// The same budget, for a short while, for one of several jobs that run at once.
+    pub(crate) fn on_one_thread(&self, time: Duration) -> Self {
+        Self { turn: Some(Instant::now() + time), ..self.clone() }
     }
 
     /// Runs `work` on a pool of as many threads as are allowed.

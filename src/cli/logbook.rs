@@ -22,8 +22,8 @@ struct Note {
     totals: Totals,
     length: u64,
     checksum: u64,
-    /// The length of the whole file, once the table is finished.
-    finished: Option<u64>,
+    /// The length of the whole file, unless a run is under way or has been killed.
+    left: Option<u64>,
 }
 
 pub(super) struct Logbook {
@@ -90,21 +90,21 @@ impl Logbook {
                 totals: Totals::default(),
                 length,
                 checksum: kept.2.finish(),
-                finished: None,
+                left: None,
             },
             Some(note) if note.command == command => note,
             _ => return Err(refusal(path, "was not made by this command")),
         };
         io::copy(&mut (&file).take(note.length), &mut kept).map_err(failure)?;
         if (kept.1, kept.2.finish()) != (note.length, note.checksum)
-            || note.finished.is_some_and(|it| it != length)
+            || note.left.is_some_and(|it| it != length)
         {
             return Err(refusal(path, "has been changed since this command wrote it"));
         }
         budget.check()?;
         let logbook = Self {
             path: path.into(),
-            note: Note { finished: None, ..note },
+            note: Note { left: None, ..note },
             file: BufWriter::new(Summed(file, kept.1, kept.2)),
         };
         logbook.save().and_then(|()| logbook.file.get_ref().0.set_len(kept.1)).map_err(failure)?;
@@ -140,9 +140,10 @@ impl Logbook {
         });
         let outcome = outcome.and_then(|totals| {
             sheet.end(&mut self.file, &totals).and_then(|()| self.file.flush()).map_err(failure)?;
-            self.note.finished = (totals.unfinished == 0).then_some(self.file.get_ref().1);
             Ok(totals)
         });
+        let length = self.file.flush().and_then(|()| self.file.get_ref().0.metadata());
+        self.note.left = length.ok().map(|it| it.len());
         let saved = self.save().map_err(failure);
         outcome.and_then(|totals| saved.map(|()| totals))
     }

@@ -9,7 +9,7 @@ use bouton::{Budget, Chart, Decide, Error, ErrorKind, Format, Match, Next, Play,
 use super::game::{Setup, number};
 use super::logbook::Logbook;
 use super::picture::Picture;
-use super::{EXCEPTION_FOUND, Output, Spinner};
+use super::{EXCEPTION_FOUND, Output, Spinner, say};
 
 #[derive(clap::Args)]
 #[allow(clippy::struct_excessive_bools, reason = "they are the command's switches")]
@@ -99,6 +99,12 @@ impl Arguments {
                 .zip(chart)
                 .try_for_each(|(picture, it)| picture.write(&it.figure(&totals), budget));
             summary = (!is_listed).then_some(totals);
+            // The other formats have no place for these.
+            if ![Format::Text, Format::Json].contains(&format)
+                && (totals.undefined > 0 || self.sum.is_some() && self.check.is_some())
+            {
+                say(&sheet.summary(&totals).to_string().trim_end());
+            }
             totals
         };
         let summary = summary.map(|totals| (totals, sheet.summary(&totals).to_string()));
@@ -127,12 +133,7 @@ impl Arguments {
                 "give --rounds, or vary `rounds`; the columns `normal` and `misere` need no --play",
             ));
         }
-        let mut show = self.show.iter().map(|it| it.parse()).collect::<Result<Vec<Column>>>()?;
-        let is_bare =
-            self.filter.is_none() && self.check.is_none() && self.rounds.is_none() && !has_rounds;
-        show.extend(
-            (show.is_empty() && is_bare && self.play == [Play::Misere]).then_some(Column::Misere),
-        );
+        let show = self.show.iter().map(|it| it.parse()).collect::<Result<Vec<Column>>>()?;
         Ok(Experiment {
             vary: self.vary.clone(),
             show,
@@ -222,8 +223,10 @@ fn range(text: &str) -> Result<Range, &'static str> {
         return Ok(Range::Graphs(over.trim().into()));
     }
     let (first, last) = over.split_once("..").ok_or("write NAME=A..B, as in n=0..100")?;
-    // To Python, `10^6` would be 12.
     let [first, last] = [first, last.trim_start_matches('=')]
         .map(|it| number(it).map_or(it.trim().to_owned(), |it| it.to_string()));
+    if first.contains('^') || last.contains('^') {
+        return Err("within an expression a power is written `10**6`; to Python, `10^6` is 12");
+    }
     Ok(Range::new(name.trim(), first, last))
 }

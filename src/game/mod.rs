@@ -20,7 +20,7 @@ pub use genus::Genus;
 pub use moves::{Effect, Move, Moves};
 pub use notation::Notation;
 pub use outcome::{Ending, Outcome, Play, Verdict};
-pub use packing::{Packable, Packing};
+pub use packing::{Expansion, Packable, Packing};
 pub(crate) use packing::{get_bits, put_bits, words_for};
 pub use player::Player;
 pub(crate) use scan::FIRST_CODE;

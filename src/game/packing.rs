@@ -1,6 +1,6 @@
 //! Positions as bits, for a census.
 
-use super::Game;
+use super::{Game, Outcome, Player};
 use crate::base::Result;
 
 /// How a [`Census`](crate::Census) writes the positions that play can reach from one start.
@@ -20,6 +20,12 @@ pub trait Packing: Sync {
 
     /// The position that was packed.
     fn unpack(&self, key: &[u64]) -> Self::Position;
+
+    /// Does for several positions what the game does for each, if there is a faster way, and says whether
+    /// it did. It always does or never does. Every move must be an ordinary one.
+    fn expand(&self, batch: &mut Expansion<'_, Self::Position>) -> bool {
+        false
+    }
 
     /// How many [measures](Self::measure) there are.
     fn measures(&self) -> usize {
@@ -42,6 +48,28 @@ pub trait Packing: Sync {
     /// With the identity, the symmetries must form a group. Each must keep the start as it is, and each
     /// player's moves and results.
     fn reflect(&self, which: usize, positions: &mut [Self::Position]) {}
+}
+
+/// Some positions whose moves are wanted, and the lists to which those are added.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Expansion<'a, P> {
+    /// No more than [`MOST`](Self::MOST) positions.
+    pub positions: &'a [P],
+    /// The mover of each.
+    pub movers: &'a [Player],
+    /// Whether it is known that none has an [ending](Game::ending).
+    pub are_open: bool,
+    /// The options of one position after another.
+    pub options: &'a mut Vec<P>,
+    /// For each position, the length of `options` after its own; and if play is over there, the mover's
+    /// result in normal play.
+    pub ends: &'a mut Vec<(u32, Option<Outcome>)>,
+}
+
+impl<P> Expansion<'_, P> {
+    /// The most positions at a time.
+    pub const MOST: usize = 64;
 }
 
 /// A game that has a [`Packing`] for any start, as every loaded game does.

@@ -96,6 +96,14 @@ impl Definition {
         Ok(scope)
     }
 
+    /// The parameters and settings as they are written. Different ones may agree in some rows.
+    pub(crate) fn formulas(&self) -> impl Iterator<Item = String> {
+        let params = self.game.params.0.iter().map(|it| self.written(&it.1).text.to_owned());
+        params.chain(
+            self.settings.keys().filter_map(|it| Some(format!("{it}={}", self.setting(it)?.text))),
+        )
+    }
+
     /// Whether the value of a setting names `name`.
     pub(crate) fn has_setting_with(&self, name: &str) -> bool {
         self.settings.keys().filter_map(|it| self.setting(it)).any(|it| may_name(it.text, name))

@@ -72,8 +72,24 @@ impl<G: Game + Copy + Send, const MAY_SPLIT: bool> Forcing<G, MAY_SPLIT> {
         }
         self.by_remoteness &= !self.descent.is_past_probe();
         let (earlier, budget) = (self.retrograde.take(), &self.pace.budget);
-        self.retrograde = Some(Retrograde::new(&self.game, (position, mover), earlier, budget)?);
+        self.retrograde = Some(Retrograde::new(
+            &self.game,
+            (std::slice::from_ref(position), mover),
+            earlier,
+            budget,
+        )?);
         self.can_force(position, mover, goal)
+    }
+
+    pub(super) fn foresee(&mut self, positions: &[G::Position], mover: Player) -> Result<bool> {
+        let lacks = |known: &mut Retrograde<G>| {
+            positions.iter().any(|it| known.find(&self.game, it, mover).is_none())
+        };
+        if let earlier @ Some(_) = self.retrograde.take_if(lacks) {
+            self.retrograde =
+                Some(Retrograde::new(&self.game, (positions, mover), earlier, &self.pace.budget)?);
+        }
+        Ok(self.retrograde.is_some())
     }
 
     fn descend(

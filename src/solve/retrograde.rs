@@ -18,15 +18,17 @@ pub(super) struct Retrograde<G: Game> {
 }
 
 impl<G: Game> Retrograde<G> {
-    /// Covers what `root` reaches, and whatever `earlier` covered.
+    /// Covers what the `roots` reach, and whatever `earlier` covered.
     pub(super) fn new(
         game: &G,
-        root: (&G::Position, Player),
+        (roots, mover): (&[G::Position], Player),
         earlier: Option<Self>,
         budget: &Budget,
     ) -> Result<Self> {
         let mut arena = earlier.map_or_else(|| Arena::new(game), |earlier| earlier.arena);
-        arena.explore(game, root, budget, refuse_score)?;
+        roots
+            .iter()
+            .try_for_each(|root| arena.explore(game, (root, mover), budget, refuse_score))?;
         let crew = Crew::new(budget);
         let parents = Parents::new(arena.nodes.len(), &[arena.options()], &crew)?;
         Ok(Self { arena, parents, attractors: HashMap::new(), crew })

@@ -96,6 +96,11 @@ impl<'g, G: Game> Solver<'g, G> {
         self.outcome_of(&stay, mover, play)
     }
 
+    /// Says whether cycles have been met, and if so analyses all of these positions at once.
+    pub(crate) fn foresee(&mut self, positions: &[G::Position], mover: Player) -> Result<bool> {
+        self.forcing.foresee(positions, mover)
+    }
+
     /// Picks its methods to suit a position, and not the first that it is asked about.
     pub(crate) fn prepare_for(&mut self, position: &G::Position) -> Result<()> {
         self.forcing.descent.pruning(position).map(drop)

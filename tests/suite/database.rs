@@ -99,7 +99,7 @@ fn a_database_answers_only_for_what_made_it() {
         ("solve notakto", "not `Notakto"),
         ("solve tic-tac-toe --play misere", "is of normal play"),
         ("solve tic-tac-toe --at 'X..|...|...'", "--first right"),
-        ("solve tic-tac-toe --at 'O..|...|..O'", "does not have"),
+        ("solve tic-tac-toe --at 'O..|..O|...'", "does not have"),
         ("solve tic-tac-toe --at '..|..'", "does not have"),
         ("solve tic-tac-toe --at '...|...|..Q'", "`Q`"),
     ] {

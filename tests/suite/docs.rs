@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::cli::command;
 
-/// A `ron` block that begins `// NAME` is saved under that name. In a `console` block, each
+/// A `ron` block that begins `// NAME` is saved under that name, and so is a block `text NAME`. In a `console` block, each
 /// `$ bouton …` must print what follows it.
 fn run_page(page: &Path) -> usize {
     let (text, folder) = (fs::read_to_string(page).unwrap(), tempfile::tempdir().unwrap());
@@ -20,6 +20,9 @@ fn run_page(page: &Path) -> usize {
                 "{name} in {}",
                 page.display()
             );
+        }
+        if let Some((name, text)) = block.strip_prefix("text ").and_then(|it| it.split_once('\n')) {
+            fs::write(folder.path().join(name), text).unwrap();
         }
         for session in block.strip_prefix("console").unwrap_or("").split("\n$ bouton ").skip(1) {
             let (line, expected) = session.split_once('\n').unwrap_or((session, ""));

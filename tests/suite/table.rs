@@ -7,7 +7,7 @@ use bouton::{Budget, Definition, Match, Play, Result};
 use fastrand::Rng;
 
 use crate::naive::Recursion;
-use crate::support::{assert_says, define, on_threads, solve};
+use crate::support::{assert_says, define, load, on_threads, solve};
 
 fn run(
     game: &Definition,
@@ -180,11 +180,38 @@ fn wythoffs_theorem_holds_on_four_million_positions() {
     assert_eq!((exceptions.len(), totals.count), (0, 4_000_000));
 }
 
+/// Analysing the cycles again for each row would take minutes.
+#[test]
+fn rows_with_cycles_share_their_analysis() {
+    let mut game = open("put-or-take");
+    game.set("cap", "100000").unwrap();
+    let rows = run(&game, &experiment("n=0..20000", "normal"), 2).unwrap().0;
+    for row in rows.iter().step_by(1999) {
+        game.set("n", &row[0]).unwrap();
+        assert_eq!(row[1], alone(&game, Column::Normal, 1));
+    }
+}
+
 #[test]
 fn a_line_that_leaves_the_box_is_left_to_the_search() {
     let rules = r#"Game(name: "", rules: Custom(start: "n = 0", moves: [(for: "k in range(1, 4)", if: "n > 0", do: "n -= k")]))"#;
     let rows = run(&define(rules).unwrap(), &experiment("n=0..9", "can_win"), 1).unwrap().0;
     assert!(rows.iter().all(|row| (row[1] == "true") == (row[0].parse::<u8>().unwrap() % 4 != 0)));
+}
+
+/// Sweeping either box would take minutes.
+#[test]
+fn a_box_that_play_hardly_enters_is_left_to_the_search() {
+    for (start, most, body) in [
+        ("a = 50; b = 1000000000", "a", "a -= k"),
+        ("a = 200001; b = a", "min(a, 3)", "a -= k; b -= k"),
+    ] {
+        let rules = format!(
+            "Custom(start: {start:?}, moves: [(for: \"k in range(1, {most} + 1)\", do: {body:?})])"
+        );
+        let report = study::solve(&load(&rules).unwrap(), &Question::default(), &Budget::default());
+        assert_eq!(report.unwrap().can_win, Some(Some(true)));
+    }
 }
 
 #[test]

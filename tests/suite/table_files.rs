@@ -115,6 +115,10 @@ fn a_file_survives_kills_and_belongs_to_one_command() {
     assert_fails(&run(folder, &line.replace("% 3", "% 4")), 2, "not made by this command");
     fs::write(folder.join("t.json"), expected + "my notes").unwrap();
     assert_fails(&run(folder, &line), 2, "has been changed");
+    let nim = "nim --vary a=0..2 --vary b=0..1 --out nim.csv --set";
+    printed(folder, &format!("{nim} 'heaps=[a, b]'"), 0);
+    assert_fails(&run(folder, &format!("{nim} 'heaps=[a, 2 * b]'")), 2, "not made by this command");
+    assert_fails(&run(folder, "kayles --vary n=0..10^6-1"), 2, "10**6");
     fs::write(folder.join("thesis"), "precious").unwrap();
     assert_fails(&run(folder, "kayles --vary n=0..3 --out thesis"), 2, "not made by this command");
     assert_eq!(fs::read_to_string(folder.join("thesis")).unwrap(), "precious");

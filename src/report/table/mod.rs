@@ -68,7 +68,10 @@ impl<'a> Sheet<'a> {
                 }
             }
             Format::Csv if lists => {
-                writeln!(out, "{}", table.headings().collect::<Vec<_>>().join(","))
+                let mut csv = csv::Writer::from_writer(out);
+                csv.write_record(table.headings().map(|it| as_text(it).into_owned()))
+                    .map_err(from_csv)?;
+                csv.flush()
             }
             Format::Latex if lists => {
                 let align: String = table

@@ -26,7 +26,7 @@ pub(super) struct Engine<const N: usize, const M: usize> {
     /// Whether the finer way of splitting pays.
     by_future: bool,
     /// Each with whether it holds where its pattern is absent.
-    ends: Vec<(Matcher<M>, bool, Ending)>,
+    pub(super) ends: Vec<(Matcher<M>, bool, Ending)>,
 }
 
 impl<const N: usize, const M: usize> Engine<N, M> {

@@ -41,7 +41,7 @@ pub(super) struct Frame<const N: usize, const M: usize> {
     pub(super) rows: usize,
     pub(super) cols: usize,
     pub(super) all: Bits<M>,
-    planes: usize,
+    pub(super) planes: usize,
     /// The codes of each class that is not a single code's.
     unions: Vec<Vec<Code>>,
     /// The cells in the first so many rows, and in the first so many columns.

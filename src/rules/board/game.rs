@@ -147,7 +147,7 @@ impl<const N: usize, const M: usize, const F: usize> Game for BoardGame<'_, N, M
 
 impl<const N: usize, const M: usize, const F: usize> Packable for BoardGame<'_, N, M, F> {
     fn packing(&self, start: &Board<N, F>) -> Result<impl Packing<Position = Board<N, F>>> {
-        Ok(BoardPacking::new(self.engine(start), self.theory, start))
+        Ok(BoardPacking::new(self.engine(start), self.theory, start, self.rules.stuck))
     }
 }
 

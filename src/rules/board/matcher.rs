@@ -26,6 +26,7 @@ pub(super) fn anchored(stencil: &Stencil, alphabet: &Alphabet, avoided: Class) -
 }
 
 /// The test of one cell of a stencil, at every anchor at once.
+#[derive(Clone, Copy)]
 pub(super) struct Test<const M: usize> {
     pub(super) class: usize,
     shift: Shift<M>,
@@ -46,7 +47,13 @@ impl<const M: usize> Test<M> {
 
     #[inline]
     pub(super) fn passed(&self, masks: &[Bits<M>]) -> Bits<M> {
-        self.shift.to(masks[self.class]) | self.beyond
+        self.passed_by(masks[self.class])
+    }
+
+    /// Given the cells of its class.
+    #[inline(always)]
+    pub(super) fn passed_by(&self, cells: Bits<M>) -> Bits<M> {
+        self.shift.to(cells) | self.beyond
     }
 }
 
@@ -89,6 +96,13 @@ impl<const M: usize> Matcher<M> {
             complete: complete.iter().map(|it| it.0).collect(),
             branches: alike.map(|alike| Self::branch(alike, tested, test)).collect(),
         }
+    }
+
+    /// Each stencil's number, and all its tests.
+    pub(super) fn stencils(&self) -> Vec<(usize, Vec<&Test<M>>)> {
+        let complete = self.complete.iter().map(|&number| (number, Vec::new()));
+        let all = complete.chain(self.branches.iter().flat_map(Self::stencils));
+        all.map(|(number, later)| (number, self.tests.iter().chain(later).collect())).collect()
     }
 
     /// Gives `found` the number of each stencil that matches, and its anchors.

@@ -14,6 +14,7 @@ mod future;
 mod game;
 mod grid;
 mod images;
+mod lanes;
 mod locality;
 mod matcher;
 mod packing;

@@ -5,26 +5,30 @@ use fearless_simd::{Level, dispatch};
 use super::bits::Bits;
 use super::engine::Engine;
 use super::game::Board;
+use super::lanes::{LANES, Lanes, holding};
 use super::stencil::Code;
 use super::symmetry::Symmetry;
 use super::theory::Theory;
-use crate::game::Packing;
-
-/// The boards whose cells are worked out together.
-const LANES: usize = 128;
+use crate::game::{Ending, Expansion, Packing};
 
 pub(super) struct BoardPacking<'a, const N: usize, const M: usize, const F: usize> {
     engine: &'a Engine<N, M>,
     frame: [usize; F],
     theory: &'a Theory,
     symmetries: Vec<&'a Symmetry>,
+    lanes: Option<Lanes<'a, N, M>>,
     /// Ways to weigh the cells: all alike, and by the distance beyond each edge. Each is given as the cells
     /// that have each bit of the weight. Every symbol is measured in every way.
     weighings: [Vec<Bits<M>>; 5],
 }
 
 impl<'a, const N: usize, const M: usize, const F: usize> BoardPacking<'a, N, M, F> {
-    pub(super) fn new(engine: &'a Engine<N, M>, theory: &'a Theory, start: &Board<N, F>) -> Self {
+    pub(super) fn new(
+        engine: &'a Engine<N, M>,
+        theory: &'a Theory,
+        start: &Board<N, F>,
+        stuck: Ending,
+    ) -> Self {
         let Engine { frame, images, .. } = engine;
         let (rows, cols) = (frame.rows, frame.cols);
         let keeps_start = |symmetry: &&Symmetry| {
@@ -45,7 +49,8 @@ impl<'a, const N: usize, const M: usize, const F: usize> BoardPacking<'a, N, M, 
                 .collect()
         });
         let symmetries = theory.symmetries.iter().filter(holds).filter(keeps_start).collect();
-        Self { engine, frame: start.frame, theory, symmetries, weighings }
+        let lanes = Lanes::new(engine, &theory.rules.alphabet, stuck);
+        Self { engine, frame: start.frame, theory, symmetries, lanes, weighings }
     }
 }
 
@@ -66,6 +71,11 @@ impl<const N: usize, const M: usize, const F: usize> Packing for BoardPacking<'_
         Board { bits: Bits::of_words(key), frame: self.frame }
     }
 
+    fn expand(&self, batch: &mut Expansion<'_, Board<N, F>>) -> bool {
+        const { assert!(Expansion::<()>::MOST <= LANES) };
+        N <= 2 && self.lanes.as_ref().map(|lanes| lanes.expand(batch)).is_some()
+    }
+
     fn measures(&self) -> usize {
         self.weighings.len() * self.theory.rules.alphabet.symbols.len()
     }
@@ -74,17 +84,11 @@ impl<const N: usize, const M: usize, const F: usize> Packing for BoardPacking<'_
     fn measure(&self, which: usize, boards: &[Board<N, F>], measured: &mut Vec<i64>) {
         let (frame, symbols) = (&self.engine.frame, self.theory.rules.alphabet.symbols.len());
         let (weighing, code) = (&self.weighings[which / symbols], (which % symbols) as Code);
-        let (planes, first) = (self.theory.rules.alphabet.planes(), measured.len());
+        let first = measured.len();
         measured.resize(first + boards.len(), 0);
         dispatch!(Level::new(), _simd => {
             for (boards, measured) in boards.chunks(LANES).zip(measured[first..].chunks_mut(LANES)) {
-                let mut holding = [frame.all; LANES];
-                for plane in 0..planes {
-                    let unwanted = if code >> plane & 1 == 1 { Bits::NONE } else { frame.all };
-                    for (cells, board) in holding.iter_mut().zip(boards) {
-                        *cells &= frame.plane(board.bits, plane) ^ unwanted;
-                    }
-                }
+                let holding = holding(frame, boards, code);
                 for (bit, &heavy) in weighing.iter().enumerate() {
                     for (measure, &cells) in measured.iter_mut().zip(&holding) {
                         *measure += i64::from((cells & heavy).count()) << bit;

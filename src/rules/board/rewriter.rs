@@ -23,8 +23,14 @@ pub(super) struct Rewrite<const N: usize, const M: usize> {
 }
 
 impl<const N: usize, const M: usize> Rewrite<N, M> {
+    /// Whether it ends the turn, and writes only where it is sure of a board.
     #[inline(always)]
-    fn at(&self, anchor: usize, position: Bits<N>) -> Bits<N> {
+    pub(super) fn is_simple(&self) -> bool {
+        self.next.is_none() && self.overhanging.is_empty()
+    }
+
+    #[inline(always)]
+    pub(super) fn at(&self, anchor: usize, position: Bits<N>) -> Bits<N> {
         position & self.kept.up(anchor) | self.written.up(anchor)
     }
 
@@ -91,7 +97,7 @@ impl<const N: usize, const M: usize> Rewriter<N, M> {
                     #[inline(always)]
                     |stencil, anchors| {
                         let rewrite = &rewrites[stencil];
-                        let made = if rewrite.next.is_none() && rewrite.overhanging.is_empty() {
+                        let made = if rewrite.is_simple() {
                             anchors
                                 .ones()
                                 .try_for_each(|anchor| reached(Some(rewrite.at(anchor, position))))

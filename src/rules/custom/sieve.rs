@@ -13,6 +13,11 @@ use crate::expr::Line;
 use crate::game::Play;
 
 const LARGEST_BOX: u64 = 1 << 36;
+const LARGEST_OFFSET: u64 = 1 << 25;
+
+/// A box that is larger than this is sieved only if play may reach a fair share of it.
+const SMALL_BOX: u64 = 1 << 22;
+const FAIR_SHARE: u64 = 64;
 
 /// The most positions that are tested together.
 const CHUNK: u64 = 1 << 10;
@@ -48,6 +53,17 @@ impl Sieve {
             axes.insert(0, (side, size));
             size = size.checked_mul(side).filter(|&it| it <= LARGEST_BOX)?;
         }
+        let length = |line: &Line| {
+            let steps = sides
+                .iter()
+                .zip(&line.step)
+                .filter_map(|(side, &step)| (side - 1).checked_div(step));
+            steps.min().unwrap_or(0) + 1
+        };
+        let distinct =
+            (0..lines.len()).filter(|&at| lines[..at].iter().all(|it| it.step != lines[at].step));
+        let reachable = distinct.map(|at| length(&lines[at])).fold(FAIR_SHARE, u64::saturating_mul);
+        (size <= reachable.max(SMALL_BOX)).then_some(())?;
         let track = |line: &Line| {
             let fits = line.step.iter().zip(sides).all(|(step, side)| step < side);
             let offset = if fits {
@@ -55,6 +71,7 @@ impl Sieve {
             } else {
                 NEAR
             };
+            (offset <= LARGEST_OFFSET).then_some(())?;
             let losses = budget.filled(offset as usize, i64::MIN / 2).ok()?;
             Some(Track { offset, losses, reaches: Vec::new() })
         };

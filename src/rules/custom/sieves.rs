@@ -128,7 +128,10 @@ impl Sieves {
         if sieve.is_none() {
             *sieve = Sieve::new(&self.sides, &self.lines, play, budget);
         }
-        let answer = sieve.as_mut().map_or(Ok(None), work)?;
+        let answer = match sieve.as_mut().map_or(Ok(None), work) {
+            Err(error) if error.is_for_memory() => None,
+            answer => answer?,
+        };
         if answer.is_none() {
             *sieve = None;
             self.has_failed.store(true, Relaxed);

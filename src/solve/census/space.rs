@@ -3,7 +3,7 @@
 //! A key is a packed position. In a partizan game it has one more bit, which is set if Right moves.
 
 use crate::base::{Budget, Error, ErrorKind, Result};
-use crate::game::{Effect, Game, Moves, Outcome, Packing, Player, words_for};
+use crate::game::{Effect, Expansion, Game, Moves, Outcome, Packing, Player, words_for};
 use crate::solve::folds::refuse_score;
 
 /// About how many words of options are listed at a time. They then stay in the nearest caches.
@@ -84,7 +84,6 @@ impl<'a, G: Game, P: Packing<Position = G::Position>> Packed<'a, G, P> {
 
     #[inline]
     pub(super) fn node(&self, key: &[u64]) -> (G::Position, Player) {
-        let mover = Player::BOTH[usize::from(key[key.len() - 1] & self.right != 0)];
         let position = match *key {
             [word] => self.packing.unpack(&[word & !self.right]),
             [low, high] => self.packing.unpack(&[low, high & !self.right][..self.words]),
@@ -94,7 +93,12 @@ impl<'a, G: Game, P: Packing<Position = G::Position>> Packed<'a, G, P> {
                 self.packing.unpack(&key[..self.words])
             }
         };
-        (position, mover)
+        (position, self.mover(key))
+    }
+
+    #[inline]
+    fn mover(&self, key: &[u64]) -> Player {
+        if key[key.len() - 1] & self.right == 0 { Player::Left } else { Player::Right }
     }
 
     #[inline]
@@ -151,6 +155,8 @@ impl<'a, G: Game, P: Packing<Position = G::Position>> Space<'a> for Packed<'a, G
             space: self.clone(),
             moves,
             positions,
+            listed: Vec::new(),
+            is_bulk: true,
             audited: 0,
             budget: budget.clone(),
         })
@@ -161,20 +167,20 @@ struct Buffers<'a, G: Game, P> {
     space: Packed<'a, G, P>,
     moves: Moves<G::Position>,
     positions: Vec<G::Position>,
+    /// The options, while the packing lists them in bulk.
+    listed: Vec<G::Position>,
+    is_bulk: bool,
     audited: usize,
     budget: Budget,
 }
 
-impl<G: Game, P: Packing<Position = G::Position>> Hand for Buffers<'_, G, P> {
+impl<G: Game, P: Packing<Position = G::Position>> Buffers<'_, G, P> {
     #[allow(clippy::cast_possible_truncation, reason = "a position has at most 2^25 moves")]
-    fn expand(&mut self, keys: &[u64], open: bool, options: &mut Options) -> Result<()> {
-        let Self { space, moves, budget, .. } = self;
-        let (game, width) = (space.game, space.width);
+    fn list(&mut self, keys: &[u64], open: bool, options: &mut Options) -> Result<()> {
+        let Self { space, moves, .. } = self;
+        let (game, most) = (space.game, BATCH.div_ceil(space.width));
         moves.clear();
-        options.positions.clear();
-        options.effects.clear();
-        let most = BATCH.div_ceil(width);
-        for key in keys.chunks_exact(width).take(most) {
+        for key in keys.chunks_exact(space.width).take(most) {
             let (position, mover) = space.node(key);
             let ending = if open { None } else { game.ending(&position, mover)? };
             if ending.is_none() {
@@ -187,8 +193,51 @@ impl<G: Game, P: Packing<Position = G::Position>> Hand for Buffers<'_, G, P> {
                 break;
             }
         }
+        Ok(())
+    }
 
-        let (positions, effects) = moves.options_and_effects();
+    fn list_in_bulk(&mut self, keys: &[u64], are_open: bool, options: &mut Options) -> bool {
+        const MOST: usize = Expansion::<()>::MOST;
+        let Self { space, positions, listed, .. } = self;
+        let (width, most, mut movers) =
+            (space.width, BATCH.div_ceil(space.width), [Player::Left; MOST]);
+        listed.clear();
+        for keys in keys.chunks(MOST * width).take(most.div_ceil(MOST)) {
+            space.unpack_all(keys, positions);
+            movers
+                .iter_mut()
+                .zip(keys.chunks_exact(width))
+                .for_each(|(it, key)| *it = space.mover(key));
+            let (movers, ends) = (&movers[..positions.len()], &mut options.positions);
+            if !space.packing.expand(&mut Expansion {
+                positions,
+                movers,
+                are_open,
+                options: listed,
+                ends,
+            }) {
+                return false;
+            }
+            if listed.len() >= most {
+                break;
+            }
+        }
+        true
+    }
+}
+
+impl<G: Game, P: Packing<Position = G::Position>> Hand for Buffers<'_, G, P> {
+    fn expand(&mut self, keys: &[u64], open: bool, options: &mut Options) -> Result<()> {
+        options.positions.clear();
+        options.effects.clear();
+        self.is_bulk = self.is_bulk && self.list_in_bulk(keys, open, options);
+        if !self.is_bulk {
+            self.list(keys, open, options)?;
+        }
+        let Self { space, moves, listed, budget, .. } = self;
+        let (game, width) = (space.game, space.width);
+        let (positions, effects) =
+            if self.is_bulk { (&mut **listed, &[][..]) } else { moves.options_and_effects() };
         options.keys.clear();
         budget.reserve(&mut options.keys, positions.len() * width)?;
         options.keys.resize(positions.len() * width, 0);

@@ -14,7 +14,7 @@ use crate::solve::matches::Match;
 pub struct Experiment {
     /// The ranges, of which the last varies fastest.
     pub vary: Vec<Range>,
-    /// The columns. With none, those that the expressions name, or else `normal`.
+    /// The columns. With none, those that the expressions name, or else the mover's result.
     pub show: Vec<Column>,
     /// Only the rows for which this is true are kept.
     pub filter: Option<String>,

@@ -6,11 +6,12 @@ use std::time::{Duration, Instant};
 use super::oracle::{Consult, Oracle};
 use super::ranges::Cursor;
 use super::rows::{Rows, Totals};
-use super::{Entrant, Table};
+use super::{Column, Entrant, Table};
 use crate::base::{Budget, Error, ErrorKind, Result};
 use crate::rules::Family;
 
 const LARGEST_BATCH: u64 = 1 << 13;
+const MANY_ROWS: u64 = 1 << 9;
 
 /// A batch is halved if it takes longer, so that rows come out steadily.
 const PATIENCE: Duration = Duration::from_millis(200);
@@ -72,7 +73,7 @@ impl Table {
                     return Ok(());
                 }
             }
-            (place.batch, place.is_fresh) = (1, true);
+            (place.done, place.batch, place.is_fresh) = (0, 1, true);
         }
     }
 
@@ -108,6 +109,12 @@ impl Table {
             (*place.cursor, place.done, place.is_fresh) = (next, place.done + count, false);
             // A limit costs the whole batch, so that is a small part of what is done.
             place.batch = batch.clamp(1, LARGEST_BATCH.min(place.done / 8 + 1));
+            if place.done > MANY_ROWS
+                && self.query.stages.iter().flatten().any(|it| it.0 == Column::Remoteness)
+            {
+                // A census starts afresh with each batch, so there must be few.
+                place.batch = place.done.min(MANY_ROWS * MANY_ROWS);
+            }
         }
         Ok(())
     }

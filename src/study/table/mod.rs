@@ -170,6 +170,7 @@ impl Table {
             let digest =
                 self.definition(entrant, &cursor.row)?.load(&self.ranges.budget)?.identity()?.1;
             text.push(u128::from_le_bytes(digest).to_string());
+            text.extend(entrant.definition.formulas());
         }
         text.extend(self.graphs.iter().flat_map(|it| graph6::lines(&it.0)).map(str::to_owned));
         Ok(twox_hash::XxHash3_128::oneshot(text.join("\0").as_bytes()))
@@ -265,7 +266,10 @@ impl Entrant {
                 }
                 Range::Integers { .. } if definition.has_setting_with(name) => Role::Bound,
                 _ if name == "rounds" => Role::Rounds,
-                _ => return Err(Error::unknown("setting", name, &settable)),
+                _ => {
+                    let game = format!("in the game {}", quoted(definition.name()));
+                    return Err(Error::unknown("setting", name, &settable).noting(&game));
+                }
             })
         };
         let roles = vary.iter().enumerate().map(role).collect::<Result<_>>()?;

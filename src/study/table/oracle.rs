@@ -106,12 +106,17 @@ impl<G: Notation + Packable> Desk<'_, G> {
             return self.remoteness(positions, words);
         }
         if !std::mem::replace(&mut self.is_prepared, true)
+            // Theory needs no method, and would work all the way to the hardest row.
+            && self.game.grundy(&positions[0], self.consult.budget)?.is_none()
             && let Ok(hardest) = self.starts.positions(self.consult.hardest)
         {
             // A fault there is told when its row is reached.
             let _ = self.solver.prepare_for(&hardest[0]);
         }
+        let mut is_foreseen = false;
         for (at, position) in positions.iter().enumerate().rev() {
+            is_foreseen = is_foreseen
+                || self.solver.foresee(&positions[..=at], self.consult.experiment.first)?;
             if at % 64 == 0 {
                 self.consult.budget.check()?;
             }

@@ -7,6 +7,7 @@ use super::oracle::Oracle;
 use super::rows::{Heading, MISSING, Rows};
 use crate::base::{Error, Result, Source, quoted};
 use crate::expr::{Code, Expr, Formula, Names, Scope, Slots};
+use crate::game::Play;
 
 type Columns = Vec<(Column, usize)>;
 
@@ -43,11 +44,13 @@ impl Query {
 
         let lists = check.is_some() || has_rival || !experiment.count && sum.is_none();
         let mut shown = experiment.show.clone();
-        if shown.is_empty() && !has_rival {
+        if shown.is_empty() {
             shown = [&filtered[..], &checked].concat();
         }
         shown.extend(experiment.contest.map(|_| Column::Winner));
-        shown.extend(shown.is_empty().then_some(Column::Normal));
+        let result =
+            if experiment.plays[0] == Play::Normal { Column::Normal } else { Column::Misere };
+        shown.extend(shown.is_empty().then_some(result));
         let shown = distinct(if lists { shown } else { Vec::new() }, &[]);
         let first = distinct(filtered, &[]);
         let second =

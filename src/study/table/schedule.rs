@@ -1,5 +1,7 @@
 //! Running a table's groups: many at once while they are small, and otherwise each on all cores.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::Table;
@@ -8,8 +10,8 @@ use super::ranges::Cursor;
 use super::rows::{Rows, Totals};
 use crate::base::{Crew, ErrorKind, Result};
 
-/// A group that takes longer has all the cores.
-const BRIEF: Duration = Duration::from_millis(250);
+/// A group that would take longer than this on all the cores is given them.
+const BRIEF: Duration = Duration::from_millis(200);
 
 /// The most groups for each thread, and the most rows, that are held at once.
 const MOST_GROUPS: usize = 256;
@@ -58,7 +60,8 @@ impl Table {
 
     fn solve_groups(&self, cursor: &mut Cursor, emit: &mut Emit<'_>) -> Result<()> {
         let budget = &self.ranges.budget;
-        let (crew, solo) = (Crew::new(budget), budget.on_one_thread());
+        let crew = Crew::new(budget);
+        let turn = BRIEF * u32::try_from(crew.threads).unwrap_or(1);
         let (mut done, mut are_brief) = (0, false);
         while !cursor.is_over {
             let most = if are_brief && crew.threads > 1 {
@@ -67,14 +70,20 @@ impl Table {
                 1
             };
             let (began, starts) = (Instant::now(), self.small_groups(cursor.clone(), most));
+            let has_failed = AtomicBool::new(false);
             let solved = crew.map(starts, |mut cursor| {
                 let mut held = Vec::new();
-                let outcome = self.solve_group(&mut cursor, &solo, &mut |rows| {
+                let mut hold = |rows: &Rows| {
                     held.push(rows.clone());
                     Ok(())
-                });
-                Ok((outcome.is_ok() && !held.iter().any(Rows::are_unfinished))
-                    .then_some((held, cursor)))
+                };
+                let is_solved = !has_failed.load(Relaxed)
+                    && self
+                        .solve_group(&mut cursor, &budget.on_one_thread(turn), &mut hold)
+                        .is_ok()
+                    && !held.iter().any(Rows::are_unfinished);
+                has_failed.fetch_or(!is_solved, Relaxed);
+                Ok(is_solved.then_some((held, cursor)))
             })?;
             // One that has failed among others is tried again alone.
             let count = solved.len().max(1);
@@ -87,8 +96,7 @@ impl Table {
                 *cursor = next;
             }
             done += count;
-            are_brief =
-                began.elapsed() < BRIEF * u32::try_from(count.div_ceil(crew.threads)).unwrap_or(1);
+            are_brief = began.elapsed() < BRIEF * u32::try_from(count).unwrap_or(1);
         }
         Ok(())
     }
