@@ -2,9 +2,9 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::layout::{heading, inert, position, table, wrapped};
+use super::layout::{heading, inert, position, table, verb, wrapped};
 use crate::base::{count, grouped};
-use crate::game::{Outcome, Player};
+use crate::game::Player;
 use crate::solve::census::{Bar, Counts, Standing};
 use crate::study::{CensusReport, PerfectGame};
 
@@ -104,15 +104,6 @@ impl Display for Standing {
             (_, Some(margin)) if margin != 0 => write!(f, " by {}", grouped(margin.unsigned_abs())),
             _ => Ok(()),
         }
-    }
-}
-
-pub(super) fn verb(result: Outcome) -> &'static str {
-    match result {
-        Outcome::Win => "wins",
-        Outcome::Lose => "loses",
-        Outcome::Draw => "draws",
-        Outcome::Unknown => "has no known result",
     }
 }
 

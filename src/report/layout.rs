@@ -5,6 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use unicode_width::UnicodeWidthStr;
 
 use crate::base::{count, grouped};
+use crate::game::Outcome;
 use crate::rules::WordCount;
 use crate::study::{NamedMove, Subject};
 use crate::theory::Control;
@@ -74,6 +75,15 @@ pub(super) fn wrapped(
         line.push_str(&item);
     }
     writeln!(f, "{}", line.trim_end())
+}
+
+pub(super) fn verb(result: Outcome) -> &'static str {
+    match result {
+        Outcome::Win => "wins",
+        Outcome::Lose => "loses",
+        Outcome::Draw => "draws",
+        Outcome::Unknown => "has no known result",
+    }
 }
 
 /// What one of the four cases means, to follow "The starter" or "Left".

@@ -2,8 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::census::verb;
-use super::layout::{case, heading, inert, table};
+use super::layout::{case, heading, inert, table, verb};
 use crate::base::list;
 use crate::game::{Outcome, Play};
 use crate::study::{Answer, MoveReport, SolveReport};

@@ -81,8 +81,8 @@ impl Parents {
         crew: &Crew,
     ) -> Result<Self> {
         // A counting sort: each row's end moves down to its start as the row is filled.
-        let mut rows = Zeroed::<AtomicU64>::resident(nodes + 1, &crew.budget)?;
-        let degrees = Zeroed::<AtomicU32>::resident(nodes, &crew.budget)?;
+        let mut rows = Zeroed::<AtomicU64>::resident_by(nodes + 1, crew)?;
+        let degrees = Zeroed::<AtomicU32>::resident_by(nodes, crew)?;
         crew.map(pieces, |piece| {
             for (node, options) in piece.clone() {
                 degrees[node as usize].store(options.len() as u32, Relaxed);
@@ -95,7 +95,7 @@ impl Parents {
             total += *row;
             *row = total;
         }
-        let links = Zeroed::<AtomicU32>::resident(total as usize, &crew.budget)?;
+        let links = Zeroed::<AtomicU32>::resident_by(total as usize, crew)?;
         crew.map(pieces, |piece| {
             for (node, options) in piece.clone() {
                 for option in options {
@@ -115,8 +115,8 @@ impl Parents {
         crew: &Crew,
     ) -> Result<Attractor> {
         let (nodes, budget) = (self.degrees.len(), &crew.budget);
-        let attractor = Attractor(Zeroed::resident(2 * nodes, budget)?);
-        let escapes = Zeroed::<AtomicU32>::resident(nodes, budget)?;
+        let attractor = Attractor(Zeroed::resident_by(2 * nodes, crew)?);
+        let escapes = Zeroed::<AtomicU32>::resident_by(nodes, crew)?;
         let seeds = crew.map((0..nodes).step_by(16 * PIECE), |first| {
             self.seeds(first..nodes.min(first + 16 * PIECE), exits, &escapes, crew)
         })?;

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::keys::{by_width, hash_key, same};
 use super::probing::{home, prefetch};
 use super::zeroed::Zeroed;
-use crate::base::{Budget, Result};
+use crate::base::{Crew, Result};
 
 /// How many reads are kept under way.
 pub(crate) const AHEAD: usize = 32;
@@ -30,11 +30,11 @@ impl KeyIndex {
     pub(crate) const MOST_KEYS: usize = (1 << 31) - 1;
 
     /// An index of `count` keys, of which none is [entered](Self::enter) yet.
-    pub(crate) fn new(keys: Zeroed<u64>, count: usize, budget: &Budget) -> Result<Self> {
+    pub(crate) fn new(keys: Zeroed<u64>, count: usize, crew: &Crew) -> Result<Self> {
         let numbers = ((count + 1).next_power_of_two() - 1) as u32;
         Ok(Self {
             keys,
-            slots: Zeroed::resident((2 * count + 1).next_multiple_of(BUCKET), budget)?,
+            slots: Zeroed::resident_by((2 * count + 1).next_multiple_of(BUCKET), crew)?,
             numbers,
         })
     }

@@ -2,7 +2,10 @@
 
 use std::hint::select_unpredictable;
 
-use super::keys::{Disorder, by_width, hash_key, sort_keys};
+use fearless_simd::prelude::*;
+use fearless_simd::u64x8;
+
+use super::keys::{Disorder, by_width, hash_key, same, sort_keys};
 use super::probing::{home, prefetch};
 use super::zeroed::Zeroed;
 use crate::base::{Budget, Result};
@@ -45,12 +48,23 @@ impl KeySet {
 
     /// Adds a key and says whether it is new, if that takes no more than its own bucket.
     #[inline(always)]
-    pub(crate) fn try_insert(&mut self, key: &[u64], hash: u64) -> Option<bool> {
+    pub(crate) fn try_insert<S: Simd>(&mut self, simd: S, key: &[u64], hash: u64) -> Option<bool> {
         if self.room == 0 || is_zero(key) {
             return None;
         }
         let bucket = home(hash, self.buckets);
-        let placed = self.place_in(bucket, key);
+        let placed =
+            match (key, self.slots[bucket * per_bucket(key.len()) * key.len()..].first_chunk()) {
+                (&[word], Some(&slots)) => {
+                    let slots: u64x8<S> = slots.simd_into(simd);
+                    let [own, empty] = [word, 0].map(
+                        #[inline(always)]
+                        |it| slots.simd_eq(it).to_bitmask(),
+                    );
+                    self.fill(bucket, key, ((empty | 1 << 8).trailing_zeros() as usize, own != 0))
+                }
+                _ => self.place_in(bucket, key),
+            };
         if placed.is_none() {
             self.prefetch_bucket(key.len(), bucket + 1);
         }
@@ -113,26 +127,31 @@ impl KeySet {
     #[inline(always)]
     fn place_in(&mut self, bucket: usize, key: &[u64]) -> Option<bool> {
         let (width, count) = (key.len(), per_bucket(key.len()));
-        let slots = &mut self.slots[bucket * count * width..][..count * width];
-        // The keys that it holds, or more than it can hold if one of them is this.
-        let mut filled = 0;
-        for at in 0..count {
-            let (mut any, mut differing) = (0, 0);
-            for word in 0..width {
-                any |= slots[at * width + word];
-                differing |= slots[at * width + word] ^ key[word];
-            }
-            filled += usize::from(any != 0) + count * usize::from(differing == 0);
+        let (mut filled, mut is_there) = (0, false);
+        for slot in self.slots[bucket * count * width..][..count * width].chunks_exact(width) {
+            (filled, is_there) = (filled + usize::from(!is_zero(slot)), is_there | same(slot, key));
         }
-        if filled == count {
+        self.fill(bucket, key, (filled, is_there))
+    }
+
+    /// Puts a key after those that fill a bucket so far, unless it is there.
+    #[inline(always)]
+    fn fill(
+        &mut self,
+        bucket: usize,
+        key: &[u64],
+        (filled, is_there): (usize, bool),
+    ) -> Option<bool> {
+        let (width, count) = (key.len(), per_bucket(key.len()));
+        if filled + count * usize::from(is_there) == count {
             return None;
         }
-        let is_new = filled < count;
-        for (word, &new) in slots[filled % count * width..][..width].iter_mut().zip(key) {
-            *word = select_unpredictable(is_new, new, *word);
-        }
-        self.room -= usize::from(is_new);
-        Some(is_new)
+        let slot = &mut self.slots[(bucket * count + filled % count) * width..][..width];
+        slot.iter_mut()
+            .zip(key)
+            .for_each(|(word, &new)| *word = select_unpredictable(is_there, *word, new));
+        self.room -= usize::from(!is_there);
+        Some(!is_there)
     }
 
     #[cold]

@@ -38,7 +38,7 @@ impl Shelf {
     }
 
     pub(crate) fn put(&self, numbers: &[u64]) -> Result<Spot> {
-        let bytes = encode(&numbers)?;
+        let bytes = encode_numbers(numbers)?;
         if self.archive.get().is_none()
             && self.budget.is_slight(self.held.fetch_add(bytes.len(), Relaxed) + bytes.len())
             && self.budget.claim(bytes.len()).is_ok()
@@ -50,9 +50,9 @@ impl Shelf {
 
     /// The `count` numbers that were put.
     pub(crate) fn get(&self, spot: &Spot, count: usize) -> Result<Vec<u64>> {
-        let numbers: postcard::Result<Vec<u64>> = match spot {
-            Spot::Held(bytes) => postcard::from_bytes(bytes),
-            &Spot::Filed(at) => postcard::from_bytes(&self.archive()?.read(at, &self.budget)?),
+        let numbers = match spot {
+            Spot::Held(bytes) => decode_numbers(bytes),
+            &Spot::Filed(at) => decode_numbers(&self.archive()?.read(at, &self.budget)?),
         };
         match numbers {
             Ok(numbers) if numbers.len() == count => Ok(numbers),
@@ -73,6 +73,25 @@ impl Shelf {
 
 pub(crate) fn encode(data: &impl Serialize) -> Result<Vec<u8>> {
     postcard::to_stdvec(data).map_err(|_| Error::out_of_memory())
+}
+
+/// As [`encode`]. Most worths are under 128, and postcard writes such a number as that byte.
+#[allow(clippy::cast_possible_truncation, reason = "the numbers are small")]
+fn encode_numbers(numbers: &[u64]) -> Result<Vec<u8>> {
+    if numbers.iter().fold(0, |any, it| any | it) >= 128 {
+        return postcard::to_extend(numbers, Vec::with_capacity(2 * numbers.len()))
+            .map_err(|_| Error::out_of_memory());
+    }
+    let mut bytes = encode(&numbers.len())?;
+    bytes.extend(numbers.iter().map(|&it| it as u8));
+    Ok(bytes)
+}
+
+fn decode_numbers(bytes: &[u8]) -> postcard::Result<Vec<u64>> {
+    match postcard::take_from_bytes::<usize>(bytes)? {
+        (count, rest) if count == rest.len() => Ok(rest.iter().map(|&it| it.into()).collect()),
+        _ => postcard::from_bytes(bytes),
+    }
 }
 
 /// Makes sorted keys small. In each, the first word that differs from the key before becomes its rise,

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU16, AtomicU32, AtomicU64};
 
 use memmap2::MmapMut;
 
-use crate::base::{Budget, Error, Result};
+use crate::base::{Budget, Crew, Error, Result};
 
 const PAGE: usize = 1 << 12;
 const LARGE_PAGE: usize = 1 << 21;
@@ -65,6 +65,27 @@ impl<T: Zeroable> Zeroed<T> {
     where
         T: Default,
     {
+        Self::touched(length, budget, &touch)
+    }
+
+    /// The same, with the system's clearing of the pages shared out.
+    pub(crate) fn resident_by(length: usize, crew: &Crew) -> Result<Self>
+    where
+        T: Default,
+    {
+        Self::touched(length, &crew.budget, &|bytes| {
+            crew.map(bytes.chunks_mut(LARGE_PAGE), touch).map(drop)
+        })
+    }
+
+    fn touched(
+        length: usize,
+        budget: &Budget,
+        touch: &dyn Fn(&mut [u8]) -> Result<()>,
+    ) -> Result<Self>
+    where
+        T: Default,
+    {
         let bytes = length.saturating_mul(size_of::<T>());
         if bytes < SMALL {
             budget.claim(bytes)?;
@@ -81,7 +102,7 @@ impl<T: Zeroable> Zeroed<T> {
             let _ =
                 pages.advise_range(memmap2::Advice::HugePage, skipped, bytes - bytes % LARGE_PAGE);
             let used = &mut pages[skipped..][..bytes];
-            used.iter_mut().step_by(PAGE).for_each(|byte| *byte = 0);
+            touch(used)?;
             let start = NonNull::from(used).cast();
             Ok(Self { start, length, pages: Some(pages), _items: Vec::new() })
         })
@@ -95,6 +116,12 @@ impl<T: Zeroable> Zeroed<T> {
             let _ = pages.advise(memmap2::Advice::HugePage);
         }
     }
+}
+
+#[allow(clippy::unnecessary_wraps, reason = "it is a crew's work")]
+fn touch(bytes: &mut [u8]) -> Result<()> {
+    bytes.iter_mut().step_by(PAGE).for_each(|byte| *byte = 0);
+    Ok(())
 }
 
 impl<T: Zeroable> Default for Zeroed<T> {

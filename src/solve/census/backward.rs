@@ -160,7 +160,7 @@ impl Backward<'_, '_> {
         let keys =
             |range: &Range<usize>| &self.window.keys(rank)[range.start * width..range.end * width];
 
-        let mut worths = Zeroed::resident(layer.count(), &crew.budget)?;
+        let mut worths = Zeroed::resident_by(layer.count(), crew)?;
         let mut rest = &mut *worths;
         let places =
             ranges.iter().map_while(|range| Some((range, rest.split_off_mut(..range.len())?)));

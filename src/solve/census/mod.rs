@@ -10,8 +10,10 @@ mod backward;
 mod database;
 mod dense;
 mod forward;
+mod hand;
 mod inner;
 mod layer;
+mod packed;
 mod passes;
 mod pending;
 mod plan;
@@ -28,10 +30,11 @@ mod worth;
 
 use atlas::Atlas;
 pub(crate) use database::Database;
+use packed::Packed;
 pub(crate) use plan::Origin;
 use plan::Plan;
 use ranking::Ranking;
-use space::{Packed, Space};
+use space::Space;
 use tally::Tally;
 pub use tally::{Bar, Counts};
 pub(crate) use vault::Vault;
@@ -108,7 +111,7 @@ impl<'a, G: Game, P: Packing<Position = G::Position>> Census<'a, G, P> {
             origin,
             judge: Judge { misere: play == Play::Misere, scoring: traits.scoring },
             right_starts: first == Player::Right && !traits.impartial,
-            start: space.key(position, first).ok_or_else(space::unpacked)?,
+            start: space.key(position, first).ok_or_else(packed::unpacked)?,
             ranking: Ranking::default(),
         };
         if let Some(database) = vault.map(Vault::finished).transpose()?.flatten() {

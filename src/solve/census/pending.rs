@@ -205,14 +205,14 @@ impl Parcel {
         let Self { keys, labels, are_new, put_off } = self;
         let width = keys.len() / labels.len();
         are_new.resize(labels.len(), false);
-        dispatch!(Level::new(), _simd => by_width!(width, |width| {
+        dispatch!(Level::new(), simd => by_width!(width, |width| {
             labels.iter().take(AHEAD).for_each(|it| sets[it.1 as usize].prefetch(width, it.0));
             let entries = keys.chunks_exact(width).zip(&*labels).zip(&mut *are_new);
             for (at, ((key, &(hash, rank)), is_new)) in entries.enumerate() {
                 if let Some(&(hash, rank)) = labels.get(at + AHEAD) {
                     sets[rank as usize].prefetch(width, hash);
                 }
-                match sets[rank as usize].try_insert(key, hash) {
+                match sets[rank as usize].try_insert(simd, key, hash) {
                     Some(answer) => *is_new = answer,
                     None => put_off.push(at),
                 }

@@ -59,8 +59,8 @@ impl Window {
             )
             .help("start from a smaller position"));
         }
-        let mut keys = Zeroed::resident(count * width, &crew.budget)?;
-        let mut worths = Zeroed::resident(count * stride + 8, &crew.budget)?;
+        let mut keys = Zeroed::resident_by(count * width, crew)?;
+        let mut worths = Zeroed::resident_by(count * stride + 8, crew)?;
         let (mut rest, mut rest_of_worths) = (&mut *keys, &mut *worths);
         let places = blocks.iter().map_while(|block| {
             let keys = rest.split_off_mut(..block.count * width)?;
@@ -77,7 +77,7 @@ impl Window {
             }
             crew.budget.check()
         })?;
-        let index = KeyIndex::new(keys, count, &crew.budget)?;
+        let index = KeyIndex::new(keys, count, crew)?;
         crew.map(ranges(blocks), |numbers| {
             index.enter(*width, numbers.start, numbers.len());
             crew.budget.check()

@@ -10,7 +10,10 @@ use super::{Column, Entrant, Table};
 use crate::base::{Budget, Error, ErrorKind, Result};
 use crate::rules::Family;
 
-const LARGEST_BATCH: u64 = 1 << 13;
+/// A batch that is done at once stays within the caches. One that takes work is the more worth sharing out.
+const LARGEST_BATCH: [u64; 2] = [1 << 13, 1 << 17];
+const AT_ONCE: Duration = Duration::from_millis(1);
+
 const MANY_ROWS: u64 = 1 << 9;
 
 /// A batch is halved if it takes longer, so that rows come out steadily.
@@ -104,11 +107,13 @@ impl Table {
             rows.totals = Totals { rows: count, ..Totals::default() };
             self.query.answer(&mut rows, oracle, rival.as_mut().map(|it| &mut **it as _))?;
             self.finish(&mut rows);
-            let batch = if began.elapsed() < PATIENCE { 2 * place.batch } else { place.batch / 2 };
+            let took = began.elapsed();
+            let batch = if took < PATIENCE { 2 * place.batch } else { place.batch / 2 };
+            let batch = batch.min(LARGEST_BATCH[usize::from(took > AT_ONCE)]);
             (place.emit)(&rows).inspect_err(|error| place.refusal = Some(error.clone()))?;
             (*place.cursor, place.done, place.is_fresh) = (next, place.done + count, false);
             // A limit costs the whole batch, so that is a small part of what is done.
-            place.batch = batch.clamp(1, LARGEST_BATCH.min(place.done / 8 + 1));
+            place.batch = batch.clamp(1, place.done / 8 + 1);
             if place.done > MANY_ROWS
                 && self.query.stages.iter().flatten().any(|it| it.0 == Column::Remoteness)
             {

@@ -3,7 +3,9 @@
 //! The `ranges` give rows of integers, in `group`s that have the same rules. A `query` has an `oracle` fill in
 //! only the columns that each row needs.
 
+mod entrant;
 mod experiment;
+mod graphs;
 mod group;
 mod oracle;
 mod query;
@@ -11,18 +13,18 @@ mod ranges;
 mod rows;
 mod schedule;
 
-use std::ops::Range as Span;
-
+use entrant::{Entrant, Role};
 pub(crate) use experiment::Sort;
 pub use experiment::{Column, Experiment, Range};
-use query::{Query, parse};
-use ranges::{End, Ranges};
+use graphs::Graphs;
+use query::Query;
+use ranges::Ranges;
 pub(crate) use rows::Heading;
 use rows::Text;
 pub use rows::{Cell, Rows, Totals};
 
-use crate::base::{Budget, Error, Result, Source, quoted};
-use crate::expr::{Formula, Names, Scope, Slots};
+use crate::base::{Budget, Error, Result};
+use crate::expr::Slots;
 use crate::game::Play;
 use crate::rules::{Definition, graph6};
 use crate::solve::matches::Match;
@@ -53,29 +55,10 @@ pub struct Table {
     rival: Option<Entrant>,
     ranges: Ranges,
     query: Query,
-    /// The file of graphs, and where each is in it.
-    graphs: Option<(Source, Vec<Span<usize>>)>,
+    graphs: Option<Graphs>,
     /// The slot of a number of rounds that varies.
     rounds: Option<usize>,
     plays: Vec<Play>,
-}
-
-/// A definition, and what each varied name is to it.
-struct Entrant {
-    definition: Definition,
-    roles: Vec<Role>,
-    /// The names that differ within a group.
-    shared: Slots,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
-    Start,
-    Rules,
-    /// It is no setting, but one uses it.
-    Bound,
-    Graph,
-    Rounds,
 }
 
 impl Table {
@@ -116,39 +99,14 @@ impl Table {
             };
         }
 
-        let (mut graphs, mut ends) = (None, Vec::new());
-        let mut earlier = Slots { stride: query.stride, names: Vec::new() };
-        for range in &experiment.vary {
-            ends.push(match range {
-                Range::Integers { ends: [first, last], .. } => {
-                    match [end(first, &earlier, &scope)?, end(last, &earlier, &scope)?] {
-                        [End::Fixed(first), End::Fixed(last)] if first > last => {
-                            let message = format!("the range of {} is empty", quoted(range.name()));
-                            return Err(Error::input(message).help("write the lower end first"));
-                        }
-                        ends => ends,
-                    }
-                }
-                Range::Graphs(path) => {
-                    let count =
-                        graphs.insert(read_graphs(Source::open(path, budget)?, budget)?).1.len();
-                    [1, i64::try_from(count).unwrap_or(i64::MAX)].map(End::Fixed)
-                }
-            });
-            earlier.names.push((range.name().into(), earlier.names.len()));
-        }
-        let ranges = Ranges { ends, fixed, stride: query.stride, budget: budget.clone() };
-        let columns = || query.stages.iter().flatten().map(|it| it.0);
-        let play_of = |column| {
-            oracle::convention(column).unwrap_or(if column == Column::Best {
-                experiment.plays[0]
-            } else {
-                Play::Normal
-            })
-        };
-        let is_asked =
-            |&play: &Play| columns().any(|it| it == Column::Winner || play_of(it) == play);
-        let plays = Play::BOTH.into_iter().filter(is_asked).collect();
+        let file = experiment
+            .vary
+            .iter()
+            .find_map(|it| if let Range::Graphs(path) = it { Some(path) } else { None });
+        let graphs = file.map(|path| Graphs::open(path, budget)).transpose()?;
+        let count = graphs.as_ref().map_or(0, Graphs::count);
+        let ranges = Ranges::new((&experiment.vary, count), [fixed, query.stride], &scope, budget)?;
+        let plays = query.plays(experiment.plays[0]);
         Ok(Self { experiment, game, rival, ranges, query, graphs, rounds, plays })
     }
 
@@ -172,7 +130,7 @@ impl Table {
             text.push(u128::from_le_bytes(digest).to_string());
             text.extend(entrant.definition.formulas());
         }
-        text.extend(self.graphs.iter().flat_map(|it| graph6::lines(&it.0)).map(str::to_owned));
+        text.extend(self.graphs.iter().flat_map(Graphs::lines).map(str::to_owned));
         Ok(twox_hash::XxHash3_128::oneshot(text.join("\0").as_bytes()))
     }
 
@@ -201,8 +159,7 @@ impl Table {
     }
 
     fn graph(&self, number: u64) -> &str {
-        let (at, graphs) = (usize::try_from(number - 1).unwrap_or(0), self.graphs.as_ref());
-        graphs.map_or("", |(file, lines)| &file.text()[lines[at].clone()])
+        self.graphs.as_ref().map_or("", |graphs| graphs.line(number))
     }
 
     /// "a = 3, b = 5".
@@ -237,87 +194,4 @@ impl Table {
             }
         }
     }
-}
-
-impl Entrant {
-    fn new(definition: &Definition, experiment: &Experiment) -> Result<Self> {
-        let (settable, vary) = (definition.settable()?, &experiment.vary);
-        if vary.is_empty() {
-            return Err(
-                Error::input("a table needs a range").help("give one, as in --vary n=0..20")
-            );
-        }
-        let role = |(at, range): (usize, &Range)| {
-            let name = range.name();
-            let is_settable = settable.iter().any(|it| it == name);
-            Ok(match range {
-                _ if vary[..at].iter().any(|it| it.name() == name) => {
-                    return Err(Error::input(format!("{} is varied twice", quoted(name)))
-                        .help("keep one of them"));
-                }
-                Range::Graphs(_) if is_settable => Role::Graph,
-                Range::Integers { .. } if is_settable => {
-                    let bound = Self::bound(definition, experiment, &settable);
-                    if experiment.at.is_empty() && bound.changes_only_the_start(name)? {
-                        Role::Start
-                    } else {
-                        Role::Rules
-                    }
-                }
-                Range::Integers { .. } if definition.has_setting_with(name) => Role::Bound,
-                _ if name == "rounds" => Role::Rounds,
-                _ => {
-                    let game = format!("in the game {}", quoted(definition.name()));
-                    return Err(Error::unknown("setting", name, &settable).noting(&game));
-                }
-            })
-        };
-        let roles = vary.iter().enumerate().map(role).collect::<Result<_>>()?;
-        Ok(Self { definition: definition.clone(), roles, shared: Slots::default() })
-    }
-
-    /// The definition with some value for each name that only its settings know.
-    fn bound(definition: &Definition, experiment: &Experiment, settable: &[String]) -> Definition {
-        let mut definition = definition.clone();
-        let unknown = experiment
-            .vary
-            .iter()
-            .map(Range::name)
-            .filter(|name| settable.iter().all(|it| it != name));
-        unknown.for_each(|name| definition.bind(name, 1));
-        definition
-    }
-
-    /// The parameters that are the same in every row.
-    fn scope(&self, experiment: &Experiment) -> Result<Scope> {
-        let definition = Self::bound(&self.definition, experiment, &self.definition.settable()?);
-        definition.steady_scope(&experiment.vary.iter().map(Range::name).collect::<Vec<_>>())
-    }
-}
-
-fn end(text: &str, earlier: &Slots, scope: &Scope) -> Result<End> {
-    let expr = parse("--vary", text)?;
-    scope.check_names(
-        &Names::of_expr(&expr),
-        &earlier.names.iter().map(|it| it.0.clone()).collect::<Vec<_>>(),
-    )?;
-    if earlier.names.iter().any(|it| Names::of_expr(&expr).read.contains_key(&*it.0)) {
-        return Formula::integer(&expr, earlier, scope).map(|it| End::Varying(it.into()));
-    }
-    scope.evaluate(&expr)?.integer().map(End::Fixed).map_err(|error| expr.blame(error))
-}
-
-/// Reads every graph now, so that a slip in the last is not found after hours.
-fn read_graphs(file: Source, budget: &Budget) -> Result<(Source, Vec<Span<usize>>)> {
-    let mut lines = Vec::new();
-    for line in graph6::lines(&file) {
-        budget.check()?;
-        graph6::read(line).map_err(|error| file.blame(line, error))?;
-        budget.push(&mut lines, file.span_of(line))?;
-    }
-    if lines.is_empty() {
-        return Err(Error::input(format!("`{}` holds no graph", file.name()))
-            .help("put one on each line, in graph6"));
-    }
-    Ok((file, lines))
 }

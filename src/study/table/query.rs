@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::experiment::{Column, Experiment, Range, Sort};
-use super::oracle::Oracle;
+use super::oracle::{Oracle, convention};
 use super::rows::{Heading, MISSING, Rows};
 use crate::base::{Error, Result, Source, quoted};
 use crate::expr::{Code, Expr, Formula, Names, Scope, Slots};
@@ -102,6 +102,19 @@ impl Query {
         let (filter, check) = (clause(filter, Formula::truth)?, clause(check, Formula::truth)?);
         let sum = clause(sum, Formula::integer)?;
         Ok(Self { headings: headings.into(), stride, stages, against, filter, check, sum, lists })
+    }
+
+    /// The conventions that the columns need, if that of a best move is `play`.
+    pub(super) fn plays(&self, play: Play) -> Vec<Play> {
+        let needs = |column, wanted| match column {
+            Column::Winner => true,
+            Column::Best => wanted == play,
+            _ => wanted == convention(column).unwrap_or_default(),
+        };
+        Play::BOTH
+            .into_iter()
+            .filter(|&play| self.stages.iter().flatten().any(|it| needs(it.0, play)))
+            .collect()
     }
 
     /// Solves some rows, totals them, and keeps those that are to be listed.

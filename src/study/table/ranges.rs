@@ -1,12 +1,14 @@
 //! Running through the rows of nested ranges.
 
-use crate::base::{Budget, Result};
-use crate::expr::Formula;
+use super::experiment::Range;
+use super::query::parse;
+use crate::base::{Budget, Error, Result, quoted};
+use crate::expr::{Formula, Names, Scope, Slots};
 
 /// A group's extremes are looked for in so many runs of its last range.
 const SURVEYED: usize = 1 << 22;
 
-pub(super) enum End {
+enum End {
     Fixed(i64),
     /// Of the earlier names.
     Varying(Box<Formula>),
@@ -14,9 +16,9 @@ pub(super) enum End {
 
 /// A *group* is the consecutive rows that agree in the first `fixed` names, and so have the same rules.
 pub(super) struct Ranges {
-    pub(super) ends: Vec<[End; 2]>,
-    pub(super) fixed: usize,
-    pub(super) stride: usize,
+    ends: Vec<[End; 2]>,
+    fixed: usize,
+    stride: usize,
     pub(super) budget: Budget,
 }
 
@@ -31,6 +33,30 @@ pub(super) struct Cursor {
 }
 
 impl Ranges {
+    /// A range of graphs has so many.
+    pub(super) fn new(
+        (vary, graphs): (&[Range], i64),
+        [fixed, stride]: [usize; 2],
+        scope: &Scope,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let (mut ends, mut earlier) = (Vec::new(), Slots { stride, names: Vec::new() });
+        for (slot, range) in vary.iter().enumerate() {
+            ends.push(match range {
+                Range::Integers { ends: [first, last], .. } => {
+                    [end(first, &earlier, scope)?, end(last, &earlier, scope)?]
+                }
+                Range::Graphs(_) => [1, graphs].map(End::Fixed),
+            });
+            if matches!(ends[slot], [End::Fixed(first), End::Fixed(last)] if first > last) {
+                let message = format!("the range of {} is empty", quoted(range.name()));
+                return Err(Error::input(message).help("write the lower end first"));
+            }
+            earlier.names.push((range.name().into(), slot));
+        }
+        Ok(Self { ends, fixed, stride, budget: budget.clone() })
+    }
+
     pub(super) fn first(&self) -> Result<Cursor> {
         let (row, lasts) = (vec![0; self.stride], vec![0; self.ends.len()]);
         let mut cursor = Cursor { row, lasts, group: 0, is_over: false };
@@ -132,4 +158,16 @@ impl Ranges {
         }
         Ok(())
     }
+}
+
+fn end(text: &str, earlier: &Slots, scope: &Scope) -> Result<End> {
+    let expr = parse("--vary", text)?;
+    scope.check_names(
+        &Names::of_expr(&expr),
+        &earlier.names.iter().map(|it| it.0.clone()).collect::<Vec<_>>(),
+    )?;
+    if earlier.names.iter().any(|it| Names::of_expr(&expr).read.contains_key(&*it.0)) {
+        return Formula::integer(&expr, earlier, scope).map(|it| End::Varying(it.into()));
+    }
+    scope.evaluate(&expr)?.integer().map(End::Fixed).map_err(|error| expr.blame(error))
 }
