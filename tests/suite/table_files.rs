@@ -87,6 +87,9 @@ fn a_row_that_meets_a_limit_has_no_result() {
     assert_eq!(found["rows"][8], json!({"rows": 9, "remoteness": null, "unfinished": true}));
     assert_eq!(found["count"], Value::Null);
 
+    let line = "wythoff --vary a=0..1e18 --vary b=a..0 --count --timeout 0.3 --json";
+    assert!(printed(folder.path(), line, 3).contains(r#""count":null"#));
+
     // Later rows are still tried.
     let rules = r#"Game(name: "", params: {"n": 0}, rules: Heaps(code: "0.77", start: ["100000 if n == 1 else 1"]))"#;
     fs::write(folder.path().join("g.ron"), rules).unwrap();

@@ -24,14 +24,11 @@ impl Progress {
             Record::Begun(begun) => plan.ranking = begun.ranking,
             Record::Found(layer) => self.layers.push(layer),
             Record::Solved(layer, tally) => {
+                if let Some(unsolved) = self.layers.iter_mut().nth_back(self.solved) {
+                    *unsolved = layer;
+                }
                 self.solved += 1;
                 self.tally = std::mem::take(&mut self.tally).plus(tally);
-                self.layers
-                    .iter_mut()
-                    .rev()
-                    .nth(self.solved - 1)
-                    .into_iter()
-                    .for_each(|it| it.clone_from(&layer));
             }
         }
     }
@@ -57,7 +54,9 @@ pub(super) fn run(
         let found = forward
             .run(&plan.start, &mut progress.layers, &|it| note(&|| Record::Found(it.clone())));
         let Some(stray) = forward.stray.get() else {
-            let needs = |wanted| needs(works, &progress.layers, wanted, "at least");
+            let needs = |wanted| {
+                needs(works, &progress.layers, wanted) + " so far, and more if layers grow"
+            };
             break found.map_err(|error| error.for_want_of(needs))?;
         };
         works.with_scout(|scout| evidence.refute(scout, stray));
@@ -71,7 +70,7 @@ pub(super) fn run(
         *tally = std::mem::take(tally).plus(own);
         Ok(())
     });
-    outcome.map_err(|error| error.for_want_of(|wanted| needs(works, layers, wanted, "about")))?;
+    outcome.map_err(|error| error.for_want_of(|wanted| needs(works, layers, wanted)))?;
     if let Some(vault) = vault {
         vault.commit(|archive| database::write(archive, works, (plan, tally, layers)))?;
     }
@@ -79,8 +78,8 @@ pub(super) fn run(
 }
 
 /// What a run that `wanted` more bytes than it had would need for the layers that it has found.
-fn needs(works: &Works<'_>, layers: &[Layer], wanted: u64, how: &str) -> String {
+fn needs(works: &Works<'_>, layers: &[Layer], wanted: u64) -> String {
     let needed = wanted.max(works.baseline + backward::cost(layers, works.width));
     // The shelf takes an eighth, and the allocator keeps some.
-    format!("the census needs {how} {}", size(needed + needed / 3))
+    format!("the census needs about {}", size(needed + needed / 3))
 }

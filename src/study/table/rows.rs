@@ -73,7 +73,7 @@ pub struct Totals {
     pub exceptions: u64,
     /// The rows that are left out because an expression names a cell that has no value.
     pub undefined: u64,
-    /// The rows that a limit cut off. If there are any, the other totals are not the whole table's.
+    /// The rows that a limit cut off, or as many as could be counted. If there are any, the other totals are not the whole table's.
     pub unfinished: u64,
     /// The rows that have been listed.
     pub listed: u64,

@@ -46,13 +46,16 @@ impl Table {
 
         let (began, mut left) = (Instant::now(), MOST_UNFINISHED);
         while left > 0 && !cursor.is_over {
-            let rows = self.unfinished(&mut cursor, left)?;
+            // Passing over empty ranges may meet the limit again.
+            let Ok(rows) = self.unfinished(&mut cursor, left) else { return Ok(cut_short(totals)) };
             left -= rows.totals.rows;
             totals.add(&rows.totals);
             sink(&rows, &totals)?;
         }
         while !cursor.is_over && began.elapsed() < MOMENT {
-            let Ok(rows) = ranges.advance(&mut cursor, 1 << 20, |_, _| ()) else { break };
+            let Ok(rows) = ranges.advance(&mut cursor, 1 << 20, |_, _| ()) else {
+                return Ok(cut_short(totals));
+            };
             totals.add(&Totals { rows, unfinished: rows, ..Totals::default() });
         }
         Ok(totals)
@@ -114,4 +117,10 @@ impl Table {
         }
         if starts.len() > 1 { starts } else { Vec::new() }
     }
+}
+
+/// For a table that has at least one more row.
+fn cut_short(mut totals: Totals) -> Totals {
+    totals.add(&Totals { rows: 1, unfinished: 1, ..Totals::default() });
+    totals
 }
