@@ -21,6 +21,10 @@ const SURELY_AFFORDABLE: u64 = 32 << 20;
 /// The bytes that a thread may come to hold between one look at memory and the next, unasked.
 const SCRATCH: u64 = 1 << 20;
 
+/// A limit on memory allows a thread for each so many bytes past the program's own.
+const PER_THREAD: u64 = 8 << 20;
+const PROGRAM: u64 = 16 << 20;
+
 /// What a run may use. The default is all cores, most of the free memory, and any time.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Limits {
@@ -235,7 +239,9 @@ impl Budget {
         let cores = *CORES
             .get_or_init(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get));
         let most = if self.turn.is_some() { 1 } else { 4 * cores };
-        self.meter.limits.threads.map_or(cores, NonZeroUsize::get).min(most)
+        let Limits { threads, memory, .. } = self.meter.limits;
+        let fed = memory.map_or(u64::MAX, |it| (it.saturating_sub(PROGRAM) / PER_THREAD).max(1));
+        threads.map_or(cores, NonZeroUsize::get).min(most).min(usize::try_from(fed).unwrap_or(most))
     }
 
     /// The same budget, for a short while, for one of several jobs that run at once.

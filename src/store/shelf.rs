@@ -41,6 +41,7 @@ impl Shelf {
         let bytes = encode_numbers(numbers)?;
         if self.archive.get().is_none()
             && self.budget.is_slight(self.held.fetch_add(bytes.len(), Relaxed) + bytes.len())
+            && self.budget.spare(bytes.len()) == bytes.len()
             && self.budget.claim(bytes.len()).is_ok()
         {
             return Ok(Spot::Held(bytes.as_slice().into()));

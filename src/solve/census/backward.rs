@@ -17,6 +17,9 @@ use crate::store::{Zeroed, by_width};
 /// Stands for the layer of an option that is not looked up in the window.
 const ELSEWHERE: u32 = u32::MAX;
 
+/// The bytes that a thread may come to need while it solves a layer.
+const ELBOW_ROOM: usize = 2 << 20;
+
 struct Backward<'w, 'a> {
     works: &'w Works<'a>,
     window: Window,
@@ -40,22 +43,26 @@ pub(super) fn solve(
         let layer = &mut earlier[at];
         pass.window.drop_from(horizons[at] + 1);
         let reached = layer.moves.leaves.as_ref().map_or(&[][..], |ranks| among(later, ranks));
-        let tallies =
-            match reached.iter().try_for_each(|it| pass.window.load((it, &it.blocks), true, works))
-            {
-                Ok(()) if layer.moves.stays => pass.solve_with_inner_moves(layer)?,
-                Ok(()) => works.crew.map(&mut layer.blocks, |block| {
-                    let (keys, worths) = pass.solve_block(block, reached, None)?;
-                    pass.file(block, &keys, &worths)
-                })?,
-                Err(error) if error.is_for_memory() && !layer.moves.stays => {
-                    (pass.window, pass.dense) = Default::default();
-                    let room = works.crew.budget.spare(isize::MAX.cast_unsigned());
-                    let slices = Slice::all(reached, works.width, room).ok_or(error)?;
-                    pass.solve_by_slices(layer, reached, &slices)?
-                }
-                Err(error) => return Err(error),
-            };
+        let loaded =
+            reached.iter().try_for_each(|it| pass.window.load((it, &it.blocks), true, works));
+        // A window that only just fits would fail later, when slices are no way out.
+        let is_large =
+            reached.iter().map(|it| Window::cost(it, works.width)).sum::<usize>() > ELBOW_ROOM;
+        let elbow_room = || works.crew.budget.take(ELBOW_ROOM * works.crew.threads, || Ok(()));
+        let tallies = match loaded.and_then(|()| if is_large { elbow_room() } else { Ok(()) }) {
+            Ok(()) if layer.moves.stays => pass.solve_with_inner_moves(layer)?,
+            Ok(()) => works.crew.map(&mut layer.blocks, |block| {
+                let (keys, worths) = pass.solve_block(block, reached, None)?;
+                pass.file(block, &keys, &worths)
+            })?,
+            Err(error) if error.is_for_memory() && !layer.moves.stays => {
+                (pass.window, pass.dense) = Default::default();
+                let room = works.crew.budget.spare(isize::MAX.cast_unsigned());
+                let slices = Slice::all(reached, works.width, room).ok_or(error)?;
+                pass.solve_by_slices(layer, reached, &slices)?
+            }
+            Err(error) => return Err(error),
+        };
         let tally = tallies.into_iter().reduce(Tally::plus).unwrap_or_default();
         layer.greatest = tally.greatest;
         finished(layer, tally)?;
