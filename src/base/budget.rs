@@ -155,7 +155,7 @@ impl Budget {
         taken
     }
 
-    /// The bytes that were resident when that was last measured.
+    /// The bytes that were resident when that was last measured, and those claimed since.
     pub(crate) fn resident(&self) -> u64 {
         self.meter.memory.load(Relaxed)
     }
@@ -234,10 +234,10 @@ impl Budget {
 
     /// How many threads may work at once.
     pub(crate) fn threads(&self) -> usize {
-        // More than a few for each core would only take turns.
         static CORES: OnceLock<usize> = OnceLock::new();
         let cores = *CORES
             .get_or_init(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get));
+        // More than a few for each core would only take turns.
         let most = if self.turn.is_some() { 1 } else { 4 * cores };
         let Limits { threads, memory, .. } = self.meter.limits;
         let fed = memory.map_or(u64::MAX, |it| (it.saturating_sub(PROGRAM) / PER_THREAD).max(1));

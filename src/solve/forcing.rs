@@ -214,15 +214,8 @@ impl<G: Game + Copy + Send, const MAY_SPLIT: bool> Forcing<G, MAY_SPLIT> {
         Ok(timed.into_iter().max_by_key(|&(moves, _)| moves).map(|(_, made)| made))
     }
 
-    pub(super) fn options(
-        &self,
-        position: &G::Position,
-        mover: Player,
-    ) -> Result<Vec<Move<G::Position>>> {
-        let mut moves = Moves::new(&self.pace.budget);
-        moves.fill(&self.game, position, mover)?;
-        self.pace.budget.claim(moves.len() * size_of::<Move<G::Position>>())?;
-        Ok(moves.drain().collect())
+    fn options(&self, position: &G::Position, mover: Player) -> Result<Vec<Move<G::Position>>> {
+        options(&self.game, (position, mover), &self.pace.budget)
     }
 
     /// The options after which the player now in `role` can force `goal`, with how long it takes.
@@ -263,4 +256,16 @@ impl<G: Game + Copy + Send, const MAY_SPLIT: bool> Forcing<G, MAY_SPLIT> {
     fn as_win(&self, goal: Goal) -> Option<Play> {
         goal.as_win().filter(|_| self.traits.always_won())
     }
+}
+
+/// The moves of a position, as the game lists them.
+pub(super) fn options<G: Game>(
+    game: &G,
+    (position, mover): (&G::Position, Player),
+    budget: &Budget,
+) -> Result<Vec<Move<G::Position>>> {
+    let mut moves = Moves::new(budget);
+    moves.fill(game, position, mover)?;
+    budget.claim(moves.len() * size_of::<Move<G::Position>>())?;
+    Ok(moves.drain().collect())
 }

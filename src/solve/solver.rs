@@ -5,11 +5,11 @@ use indexmap::IndexSet;
 use super::Evaluator;
 use super::appraisal::Appraisal;
 use super::folds::{Genera, Grundy};
-use super::forcing::Forcing;
+use super::forcing::{Forcing, options};
 use super::matches::Round;
 use super::scoring::{Scorer, Scoring};
 use crate::base::{Budget, Error, Result};
-use crate::game::{Effect, Game, Genus, Move, Moves, Outcome, Play, Player, Verdict};
+use crate::game::{Effect, Game, Genus, Move, Outcome, Play, Player, Verdict};
 use crate::theory::{Goal, Nimber, Powers, ShortGame};
 
 /// Answers questions about one game, and remembers its work from one to the next.
@@ -210,8 +210,7 @@ pub(crate) fn distinct_moves<G: Game>(
     (position, mover): (&G::Position, Player),
     budget: &Budget,
 ) -> Result<Vec<Move<G::Position>>> {
-    let mut moves = Moves::new(budget);
-    moves.fill(game, position, mover)?;
-    budget.claim(4 * moves.len() * size_of::<Move<G::Position>>())?;
-    Ok(moves.drain().collect::<IndexSet<_>>().into_iter().collect())
+    let options = options(game, (position, mover), budget)?;
+    budget.claim(3 * size_of_val(&*options))?;
+    Ok(options.into_iter().collect::<IndexSet<_>>().into_iter().collect())
 }

@@ -52,8 +52,7 @@ impl<'a, K: Key> CustomGame<'a, K> {
             layout: variables.layout.clone(),
             ends: Tests::new(&variables, &program.ends)?,
             parts: parts.map(|parts| Machine::new(variables.clone(), parts)),
-            // The rules that are tested without their `normalize` get no sieve.
-            sieves: if Arc::ptr_eq(&moves, &program.moves) { OnceLock::new() } else { None.into() },
+            sieves: OnceLock::new(),
             moves: Machine::new(variables.clone(), moves),
             variables,
             outgrown: Mutex::new(None),

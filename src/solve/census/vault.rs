@@ -73,8 +73,8 @@ impl Vault {
 
     /// The plan of the work that is there, finished or not.
     pub(crate) fn plan(&self) -> Result<Option<Plan>> {
-        if let Ok(database) = Database::open(&self.path, false, &self.budget)
-            && !self.force
+        if !self.force
+            && let Ok(database) = Database::open(&self.path, false, &self.budget)
         {
             return Ok(Some(database.plan().clone()));
         }

@@ -31,6 +31,7 @@ impl Entrant {
                 Error::input("a table needs a range").help("give one, as in --vary n=0..20")
             );
         }
+        let bound = Self::bound(definition, experiment, &settable);
         let role = |(at, range): (usize, &Range)| {
             let name = range.name();
             let is_settable = settable.iter().any(|it| it == name);
@@ -41,7 +42,6 @@ impl Entrant {
                 }
                 Range::Graphs(_) if is_settable => Role::Graph,
                 Range::Integers { .. } if is_settable => {
-                    let bound = Self::bound(definition, experiment, &settable);
                     if experiment.at.is_empty() && bound.changes_only_the_start(name)? {
                         Role::Start
                     } else {
