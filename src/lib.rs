@@ -51,11 +51,11 @@ mod theory;
 pub use base::{Budget, Error, ErrorKind, Limits, Place, Progress, Result, Source};
 pub use expr::{Members, Value};
 pub use game::{
-    Effect, Ending, Expansion, Game, Genus, Move, Moves, Notation, Outcome, Packable, Packing,
-    Play, Player, Scan, Sum, Traits, Verdict,
+    Diagram, Effect, Ending, Expansion, Game, Genus, Held, Move, Moves, Notation, Outcome,
+    Packable, Packing, Play, Player, Scan, Scene, Shape, Sum, Traits, Verdict,
 };
 pub use petgraph;
-pub use report::{Chart, Figure, Format, Sheet};
+pub use report::{Chart, Commentary, Figure, Format, Sheet};
 pub use rules::{Definition, Derived, Kind, Loaded, Task, WordCount};
 pub use solve::census::{Bar, Census, Counts, Standing};
 pub use solve::matches::{Aim, Decide, Match, MatchResult, Next, Plan, Round, Stage, Step, Winner};

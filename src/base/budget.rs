@@ -32,7 +32,7 @@ pub struct Limits {
     pub threads: Option<NonZeroUsize>,
     /// The most bytes that the whole process may have resident.
     pub memory: Option<u64>,
-    /// The most time, counted from when the [`Budget`] is made.
+    /// The most time, counted from when the [`Budget`] is made or [renewed](Budget::renew).
     pub timeout: Option<Duration>,
 }
 
@@ -60,13 +60,17 @@ pub struct Progress {
 #[derive(Clone)]
 pub struct Budget {
     meter: Arc<Meter>,
-    /// If its work has one thread, because other work has the rest, when its turn ends.
+    /// When its turn ends, if it has only a short while.
     turn: Option<Instant>,
+    /// Whether its work has one thread, because other work has the rest.
+    is_alone: bool,
 }
 
 struct Meter {
     limits: Limits,
     began: Instant,
+    /// When the clock was last started, in microseconds since `began`.
+    renewed: AtomicU64,
     interrupted: AtomicBool,
     positions: AtomicU64,
     /// The resident size when last read, plus what has been claimed since.
@@ -74,7 +78,7 @@ struct Meter {
     /// What has been taken, and may not be resident yet.
     promised: AtomicU64,
     affordable: OnceLock<u64>,
-    /// In milliseconds since `began`.
+    /// In milliseconds on the clock.
     next_poll: AtomicU64,
     watcher: Box<dyn Fn(Progress) + Send + Sync>,
 }
@@ -90,6 +94,7 @@ impl Budget {
         let meter = Arc::new(Meter {
             limits,
             began: Instant::now(),
+            renewed: AtomicU64::new(0),
             interrupted: AtomicBool::new(false),
             positions: AtomicU64::new(0),
             memory: AtomicU64::new(limits.memory.map_or(0, |_| memory::resident())),
@@ -98,7 +103,18 @@ impl Budget {
             next_poll: AtomicU64::new(POLL_MILLISECONDS),
             watcher: Box::new(watcher),
         });
-        Self { meter, turn: None }
+        Self { meter, turn: None, is_alone: false }
+    }
+
+    /// Begins a new run: the clock and the count start again, and any interruption is forgotten.
+    ///
+    /// A solver keeps its budget, so this gives each of its questions the limits to itself.
+    pub fn renew(&self) {
+        let meter = &*self.meter;
+        meter.renewed.store(meter.began.elapsed().as_micros().try_into().unwrap_or(0), Relaxed);
+        meter.next_poll.store(POLL_MILLISECONDS, Relaxed);
+        meter.positions.store(0, Relaxed);
+        meter.interrupted.store(false, Relaxed);
     }
 
     /// Makes the run end soon with [`ErrorKind::Interrupted`].
@@ -117,13 +133,15 @@ impl Budget {
         if self.is_interrupted() {
             return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
         }
-        let elapsed = meter.began.elapsed();
+        let now = Instant::now();
+        let elapsed =
+            now.duration_since(meter.began + Duration::from_micros(meter.renewed.load(Relaxed)));
         if let Some(timeout) = meter.limits.timeout.filter(|&timeout| elapsed >= timeout) {
             let message = format!("the time limit of {timeout:?} was reached");
             return Err(Error::new(ErrorKind::Limit, message)
                 .help("raise --timeout, or start from a smaller position"));
         }
-        if self.turn.is_some_and(|end| meter.began + elapsed > end) {
+        if self.turn.is_some_and(|end| now > end) {
             return Err(Error::new(ErrorKind::Limit, "its turn is over"));
         }
         let now = u64::try_from(elapsed.as_millis()).unwrap_or(u64::MAX);
@@ -238,7 +256,7 @@ impl Budget {
         let cores = *CORES
             .get_or_init(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get));
         // More than a few for each core would only take turns.
-        let most = if self.turn.is_some() { 1 } else { 4 * cores };
+        let most = if self.is_alone { 1 } else { 4 * cores };
         let Limits { threads, memory, .. } = self.meter.limits;
         let fed = memory.map_or(u64::MAX, |it| (it.saturating_sub(PROGRAM) / PER_THREAD).max(1));
         threads.map_or(cores, NonZeroUsize::get).min(most).min(usize::try_from(fed).unwrap_or(most))
@@ -246,7 +264,12 @@ impl Budget {
 
     /// The same budget, for a short while, for one of several jobs that run at once.
     pub(crate) fn on_one_thread(&self, time: Duration) -> Self {
-        Self { turn: Some(Instant::now() + time), ..self.clone() }
+        Self { is_alone: true, ..self.until(Instant::now() + time) }
+    }
+
+    /// The same budget, for work that is worth only a short while.
+    pub(crate) fn until(&self, end: Instant) -> Self {
+        Self { turn: Some(end), ..self.clone() }
     }
 
     /// Runs `work` on a pool of as many threads as are allowed.

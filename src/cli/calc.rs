@@ -60,7 +60,7 @@ impl Arguments {
         let mut prompt = Prompt::new(limits, "calc")?;
         let mut session = prompt.within_limits(|budget, _| self.session(budget))?;
         say(&format!("Type an expression such as {{2|1}} + ^*.\n{WORDS}"));
-        while let Some(mut line) = prompt.read()? {
+        while let Some(mut line) = prompt.read("> ")? {
             let mut showing = self.showing.clone();
             match line.trim().to_lowercase().as_str() {
                 "quit" | "exit" => break,

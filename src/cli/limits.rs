@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use bouton::{Budget, Limits};
+use bouton::{Budget, Limits, Progress};
 
 use super::Spinner;
 
@@ -28,8 +28,13 @@ pub(super) struct Arguments {
 impl Arguments {
     /// A budget that begins now, and tells `spinner` of its progress.
     pub(super) fn budget(self, spinner: &Spinner) -> Budget {
-        let (Self { threads, memory, timeout }, spinner) = (self, spinner.clone());
-        Budget::watched(Limits { threads, memory, timeout }, move |it| spinner.show(it))
+        let spinner = spinner.clone();
+        self.watched(move |it| spinner.show(it))
+    }
+
+    pub(super) fn watched(self, watcher: impl Fn(Progress) + Send + Sync + 'static) -> Budget {
+        let Self { threads, memory, timeout } = self;
+        Budget::watched(Limits { threads, memory, timeout }, watcher)
     }
 
     /// The budget of a whole run, which Ctrl-C ends.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bouton::{Budget, Decide, Match, Next, Play, Result, study};
+use bouton::{Budget, Decide, Match, Next, Play, Player, Result, study};
 
 use super::Output;
 use super::game::{Setup, number};
@@ -15,8 +15,17 @@ pub(super) struct Arguments {
     /// The number of rounds, up to 10^18
     #[arg(long, value_name = "K", value_parser = rounds, allow_negative_numbers = true)]
     rounds: u64,
-    /// The conventions, which repeat round by round
-    #[arg(long, value_delimiter = ',', default_value = "normal", ignore_case = true)]
+    #[command(flatten)]
+    terms: Terms,
+    #[command(flatten)]
+    setup: Setup,
+}
+
+/// How the rounds of a match are chained.
+#[derive(clap::Args)]
+pub(super) struct Terms {
+    /// The conventions, which repeat round by round [default: normal]
+    #[arg(long, value_delimiter = ',', ignore_case = true)]
     play: Vec<Play>,
     /// Who starts the next round
     #[arg(long, default_value = "loser", ignore_case = true)]
@@ -24,19 +33,27 @@ pub(super) struct Arguments {
     /// Who takes the match
     #[arg(long, default_value = "last", ignore_case = true)]
     decide: Decide,
-    #[command(flatten)]
-    setup: Setup,
 }
 
 impl Arguments {
     pub(super) fn run(self, json: bool, budget: &Budget) -> Result<Output> {
-        let Self { games, rounds, play, next, decide, setup } = self;
-        let rules = Match { rounds, first: setup.first, next, decide };
+        let Self { games, rounds, terms, setup } = self;
+        let (rules, plays) = (terms.rules(rounds, setup.first), terms.plays(Play::Normal));
         let games = setup.load_all(&games, budget)?;
-        Ok(Output::of(study::play_match(&games, &setup.at, &play, rules, budget)?, json))
+        Ok(Output::of(study::play_match(&games, &setup.at, &plays, rules, budget)?, json))
     }
 }
 
-fn rounds(text: &str) -> Result<u64, &'static str> {
+impl Terms {
+    pub(super) fn rules(&self, rounds: u64, first: Player) -> Match {
+        Match { rounds, first, next: self.next, decide: self.decide }
+    }
+
+    pub(super) fn plays(&self, default: Play) -> Vec<Play> {
+        if self.play.is_empty() { vec![default] } else { self.play.clone() }
+    }
+}
+
+pub(super) fn rounds(text: &str) -> Result<u64, &'static str> {
     number(text).map_err(|_| "write a whole number of rounds from 1 to 10^18")
 }

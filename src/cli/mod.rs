@@ -3,7 +3,9 @@
 mod calc;
 mod census;
 mod check;
+mod explore;
 mod game;
+mod graph;
 mod judge;
 mod limits;
 mod list;
@@ -13,6 +15,7 @@ mod new;
 mod output;
 mod period;
 mod picture;
+mod play;
 mod progress;
 mod prompt;
 mod quotient;
@@ -71,6 +74,12 @@ enum Command {
     Quotient(quotient::Arguments),
     /// Solves a game over ranges of its settings: tables, conjectures and plots
     Table(table::Arguments),
+    /// Plays a game or a match against perfect play, with hints and undo
+    Play(play::Arguments),
+    /// Draws the graph of positions, or the winner's strategy, as DOT or SVG
+    Graph(graph::Arguments),
+    /// Serves a page on which to play a game and see every result
+    Explore(explore::Arguments),
     /// The bundled games, with their parameters
     List,
     /// Writes a commented definition to start from
@@ -79,38 +88,45 @@ enum Command {
     Check(check::Arguments),
 }
 
-impl Command {
-    fn run(self, json: bool, budget: &Budget, spinner: &Spinner) -> Result<Output> {
-        match self {
-            Self::Solve(arguments) => arguments.run(json, budget, spinner),
-            Self::Match(arguments) => arguments.run(json, budget),
-            Self::Judge => judge::run(json, budget),
-            Self::Census(arguments) => arguments.run(json, budget),
-            Self::Value(arguments) => arguments.run(json, budget),
-            Self::Calc(arguments) => arguments.run(json, budget, spinner),
-            Self::Period(arguments) => arguments.run(json, budget),
-            Self::Quotient(arguments) => arguments.run(json, budget),
-            Self::Table(arguments) => arguments.run(json, budget, spinner),
-            Self::List => list::run(json),
-            Self::New(arguments) => arguments.run(json, budget),
-            Self::Check(arguments) => arguments.run(json, budget),
+impl Arguments {
+    /// Gives the exit status.
+    fn run(self) -> Result<u8> {
+        let Self { command, json, limits } = self;
+        match command {
+            Command::Solve(it) => once(limits, |budget, spinner| it.run(json, budget, spinner)),
+            Command::Match(it) => once(limits, |budget, _| it.run(json, budget)),
+            Command::Judge => once(limits, |budget, _| judge::run(json, budget)),
+            Command::Census(it) => once(limits, |budget, _| it.run(json, budget)),
+            Command::Value(it) => once(limits, |budget, _| it.run(json, budget)),
+            Command::Calc(it) if it.is_interactive() => it.converse(json, limits),
+            Command::Calc(it) => once(limits, |budget, spinner| it.run(json, budget, spinner)),
+            Command::Period(it) => once(limits, |budget, _| it.run(json, budget)),
+            Command::Quotient(it) => once(limits, |budget, _| it.run(json, budget)),
+            Command::Table(it) => once(limits, |budget, spinner| it.run(json, budget, spinner)),
+            Command::Play(it) => it.run(json, limits),
+            Command::Graph(it) => once(limits, |budget, spinner| it.run(json, budget, spinner)),
+            Command::Explore(it) => it.run(json, limits),
+            Command::List => once(limits, |_, _| list::run(json)),
+            Command::New(it) => once(limits, |budget, _| it.run(json, budget)),
+            Command::Check(it) => once(limits, |budget, _| it.run(json, budget)),
         }
     }
 }
 
 pub(crate) fn main() -> ExitCode {
-    let Arguments { command, json, limits } = Arguments::parse();
-    let status = match command {
-        Command::Calc(arguments) if arguments.is_interactive() => arguments.converse(json, limits),
-        command => {
-            let spinner = Spinner::default();
-            let budget = limits.start(&spinner);
-            let output = command.run(json, &budget, &spinner);
-            spinner.clear();
-            output.and_then(|output| output.print_last(&budget))
-        }
-    };
-    ExitCode::from(status.unwrap_or_else(|error| fail(&error)))
+    ExitCode::from(Arguments::parse().run().unwrap_or_else(|error| fail(&error)))
+}
+
+/// Runs a command that has one answer, and prints that.
+fn once(
+    limits: limits::Arguments,
+    run: impl FnOnce(&Budget, &Spinner) -> Result<Output>,
+) -> Result<u8> {
+    let spinner = Spinner::default();
+    let budget = limits.start(&spinner);
+    let output = run(&budget, &spinner);
+    spinner.clear();
+    output?.print_last(&budget)
 }
 
 /// Prints words that are no answer. If standard error is closed, the status is all that can be said.

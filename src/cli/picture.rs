@@ -6,41 +6,70 @@ use std::path::PathBuf;
 
 use bouton::{Budget, Error, ErrorKind, Figure, Result};
 
-/// For the pixels, the font and the code that draws them.
-const PNG_MEMORY: usize = 20 << 20;
-
 #[derive(Clone)]
-pub(super) struct Picture {
-    path: PathBuf,
-    is_png: bool,
-}
+pub(super) struct Picture(PathBuf);
 
 impl Picture {
     /// Refuses a slip before the work is done, not after.
     pub(super) fn new(text: &str) -> Result<Self, &'static str> {
-        let path = PathBuf::from(text);
-        let ends = |with| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(with));
-        if !ends("png") && !ends("svg") {
-            return Err("end the name in .svg or .png");
+        Self::ending(text, &["svg", "png"], "end the name in .svg or .png")
+    }
+
+    pub(super) fn or_dot(text: &str) -> Result<Self, &'static str> {
+        Self::ending(text, &["svg", "png", "dot", "gv"], "end the name in .svg, .png or .dot")
+    }
+
+    fn ending(text: &str, endings: &[&str], otherwise: &'static str) -> Result<Self, &'static str> {
+        let picture = Self(text.into());
+        if !endings.iter().any(|it| picture.ends(it)) {
+            return Err(otherwise);
         }
-        if path.parent().is_some_and(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
+        if picture
+            .0
+            .parent()
+            .is_some_and(|folder| !folder.as_os_str().is_empty() && !folder.is_dir())
+        {
             return Err("its folder does not exist");
         }
-        Ok(Self { is_png: ends("png"), path })
+        Ok(picture)
+    }
+
+    pub(super) fn is_dot(&self) -> bool {
+        self.ends("dot") || self.ends("gv")
     }
 
     pub(super) fn write(&self, figure: &Figure, budget: &Budget) -> Result<()> {
-        let mut head = Vec::new();
-        let _ = File::open(&self.path)
-            .map(|file| self.path.is_file().then(|| file.take(6).read_to_end(&mut head)));
+        if !self.ends("png") {
+            return self.write_bytes(figure.svg().as_bytes());
+        }
+        budget.claim(figure.png_memory())?;
+        self.write_bytes(&figure.png())
+    }
+
+    pub(super) fn write_bytes(&self, bytes: &[u8]) -> Result<()> {
+        let (path, mut head) = (&self.0, Vec::new());
+        let _ = File::open(path)
+            .map(|file| path.is_file().then(|| file.take(6).read_to_end(&mut head)));
         if [b"BOUTON", b"positi"].iter().any(|it| head == **it) {
-            let message = format!("`{}` holds the results of a census", self.path.display());
+            let message = format!("`{}` holds the results of a census", path.display());
             return Err(Error::input(message).help("give the plot another name"));
         }
-        budget.claim(if self.is_png { PNG_MEMORY + 24 * figure.svg().len() } else { 0 })?;
-        let bytes = if self.is_png { figure.png() } else { figure.svg().into() };
-        std::fs::write(&self.path, bytes).map_err(|error| {
-            Error::new(ErrorKind::Limit, format!("cannot write `{}`: {error}", self.path.display()))
+        std::fs::write(path, bytes).map_err(|error| {
+            Error::new(ErrorKind::Limit, format!("cannot write `{}`: {error}", path.display()))
         })
+    }
+
+    /// Fails if it is one of the files that a game has read.
+    pub(super) fn spare(&self, game: &bouton::Loaded) -> Result<()> {
+        let own = self.0.canonicalize().ok();
+        if own.is_some() && game.files().any(|it| it.canonicalize().ok() == own) {
+            let message = format!("the game is read from `{}`", self.0.display());
+            return Err(Error::input(message).help("give the drawing another name"));
+        }
+        Ok(())
+    }
+
+    fn ends(&self, with: &str) -> bool {
+        self.0.extension().is_some_and(|it| it.eq_ignore_ascii_case(with))
     }
 }

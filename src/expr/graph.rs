@@ -3,6 +3,7 @@
 use super::syntax::{Expr, ExprKind};
 use super::{Members, Scope, Value};
 use crate::base::{Error, Result};
+use crate::game::Shape;
 
 /// The families, each with the names of its arguments.
 const FAMILIES: [(&str, &[&str]); 7] = [
@@ -21,6 +22,7 @@ pub(crate) struct Graph {
     pub(crate) vertices: Members,
     pub(crate) edges: Vec<(u8, u8)>,
     pub(crate) directed: bool,
+    pub(crate) shape: Shape,
 }
 
 impl Graph {
@@ -80,6 +82,7 @@ fn listed(pairs: Value, directed: bool) -> Result<Graph> {
         vertices: edges.iter().flat_map(|&(from, to)| [from, to]).collect(),
         edges,
         directed,
+        shape: Shape::Free,
     })
 }
 
@@ -118,5 +121,12 @@ fn family(name: &str, sizes: &[i64], directed: bool) -> Result<Graph> {
     let pairs =
         (0..count).flat_map(|a| (a..count).map(move |b| (a, b))).filter(|&(a, b)| joined(a, b));
     let edges = pairs.map(|(a, b)| Ok((vertex(a)?, vertex(b)?))).collect::<Result<_>>()?;
-    Ok(Graph { vertices: (0..count).map(vertex).collect::<Result<_>>()?, edges, directed })
+    let [first, cols] = [m, n].map(|it| usize::try_from(it).unwrap_or(0));
+    let shape = match name {
+        "cycle" | "complete" => Shape::Rings { rings: 1 },
+        "petersen" => Shape::Rings { rings: 2 },
+        "bipartite" => Shape::Sides { first },
+        _ => Shape::Lattice { cols, slanted: name == "hexgrid" },
+    };
+    Ok(Graph { vertices: (0..count).map(vertex).collect::<Result<_>>()?, edges, directed, shape })
 }

@@ -6,7 +6,7 @@ use super::{Game, Outcome, Player};
 use crate::base::{Budget, Error, ErrorKind, Result, grouped};
 
 /// The most moves that one position may list.
-const MOST_MOVES: usize = 1 << 25;
+pub(crate) const MOST_MOVES: usize = 1 << 25;
 
 /// What a move does besides changing the position.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

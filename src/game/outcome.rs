@@ -65,6 +65,12 @@ impl Outcome {
         }
     }
 
+    /// The result under `play`, if this is the result in normal play; and the other way round.
+    #[must_use]
+    pub fn under(self, play: Play) -> Self {
+        if play == Play::Misere { self.reversed() } else { self }
+    }
+
     /// The result for a player who ends `margin` points ahead.
     pub fn of_margin(margin: i64) -> Self {
         match margin.cmp(&0) {
@@ -102,6 +108,12 @@ pub enum Play {
 impl Play {
     /// Normal, then misère: the order of arrays indexed by `play as usize`.
     pub const BOTH: [Self; 2] = [Self::Normal, Self::Misere];
+
+    /// The other convention.
+    #[must_use]
+    pub fn opposite(self) -> Self {
+        if self == Self::Normal { Self::Misere } else { Self::Normal }
+    }
 }
 
 impl fmt::Display for Play {

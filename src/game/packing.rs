@@ -83,16 +83,6 @@ pub trait Packable: Game {
     }
 }
 
-impl<G: Packable> Packable for &G {
-    fn packing(&self, start: &G::Position) -> Result<impl Packing<Position = G::Position>> {
-        G::packing(self, start)
-    }
-
-    fn learned(&self) -> Vec<u8> {
-        G::learned(self)
-    }
-}
-
 /// The words of a key of so many bits.
 pub(crate) fn words_for(bits: usize) -> usize {
     bits.div_ceil(64).max(1)

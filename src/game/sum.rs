@@ -1,8 +1,12 @@
 //! The disjunctive sum of positions.
 
+use std::sync::Arc;
+
 use smallvec::{SmallVec, smallvec};
 
-use super::{Game, Genus, Move, Moves, Notation, Play, Player, Traits, Verdict};
+use super::{
+    Diagram, Game, Genus, Move, Moves, Notation, Play, Player, Scene, Scenic, Traits, Verdict,
+};
 use crate::base::{Budget, Error, Result, hash};
 
 /// Positions of one plain game side by side. A move is made in exactly one of them.
@@ -165,7 +169,7 @@ impl<G: Notation> Notation for Sum<G> {
     }
 
     fn name(&self, from: &Terms<G>, mover: Player, made: &Move<Terms<G>>) -> String {
-        match from.iter().zip(&made.to).position(|(before, after)| before != after) {
+        match changed(from, &made.to) {
             Some(at) => {
                 let name = self.0.name(&from[at], mover, &Move::to(made.to[at].clone()));
                 format!("{name} in part {}", at + 1)
@@ -179,6 +183,30 @@ impl<G: Notation> Notation for Sum<G> {
             (1..).zip(terms).map(|(at, it)| Some(format!("part {at}\n{}", self.0.draw(it)?)));
         Some(drawn.collect::<Option<Vec<_>>>()?.join("\n\n"))
     }
+}
+
+impl<G: Scenic> Scenic for Sum<Arc<G>> {
+    fn scene(&self, terms: &Terms<G>) -> Scene {
+        Scene::Sum { parts: terms.iter().map(|term| self.0.scene(term)).collect() }
+    }
+
+    fn diagram(&self, around: &[&Terms<G>]) -> Option<Diagram> {
+        self.0.diagram(&around.iter().copied().flatten().collect::<Vec<_>>())
+    }
+
+    fn bindings(&self, (from, mover): (&Terms<G>, Player), made: &Move<Terms<G>>) -> Vec<i64> {
+        let of = |at: usize| self.0.bindings((&from[at], mover), &Move::to(made.to[at].clone()));
+        changed(from, &made.to).map(of).unwrap_or_default()
+    }
+
+    fn lesson(&self) -> Option<Vec<u8>> {
+        self.0.lesson()
+    }
+}
+
+/// The term in which a move was made, unless it was a pass.
+fn changed<P: Eq>(before: &[P], after: &[P]) -> Option<usize> {
+    before.iter().zip(after).position(|(before, after)| before != after)
 }
 
 /// The terms of a sum as it is shown. A plus within braces belongs to its term.

@@ -122,3 +122,13 @@ impl Display for NamedMove {
         if evident { Ok(()) } else { write!(f, " → {}", inert(&self.to)) }
     }
 }
+
+/// At most `most` characters, with any others left out of the middle.
+pub(super) fn shortened(text: &str, most: usize) -> String {
+    let characters: Vec<char> = text.chars().collect();
+    if characters.len() <= most {
+        return text.to_owned();
+    }
+    let (start, end) = (&characters[..most / 2], &characters[characters.len() - (most - 1) / 2..]);
+    start.iter().chain(&['…']).chain(end).collect()
+}

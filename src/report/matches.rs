@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use super::layout::{case, drawing};
 use crate::base::{count, grouped, list};
 use crate::game::Play;
-use crate::solve::matches::{Decide, Next, Winner};
+use crate::solve::matches::{Decide, Match, Next, Winner};
 use crate::study::{MatchReport, RoundReport, Starter};
 use crate::theory::Goal;
 
@@ -53,24 +53,29 @@ impl MatchReport {
             period if period == rules.rounds => writeln!(f, "A match of {rounds}")?,
             period => writeln!(f, "A match of {rounds}, which repeat after {period}")?,
         }
-        let next = match rules.next {
-            Next::Loser => "The loser of a round starts the next",
-            Next::Winner => "The winner of a round starts the next",
-            Next::Alternate => "The players start rounds in turn",
-            Next::Same => "First starts every round",
-        };
-        let decide = match rules.decide {
-            Decide::Last => "the last round decides",
-            Decide::Most => "most rounds take the match",
-        };
         if rules.rounds > 1 {
-            writeln!(f, "{next}, and {decide}.")?;
+            writeln!(f, "{}", terms_of(rules))?;
         }
         if self.schedule.iter().any(|round| !round.subject.impartial) {
             writeln!(f, "First plays {}.", rules.first)?;
         }
         Ok(())
     }
+}
+
+/// Who starts each round, and who takes the match.
+pub(super) fn terms_of(rules: Match) -> String {
+    let next = match rules.next {
+        Next::Loser => "The loser of a round starts the next",
+        Next::Winner => "The winner of a round starts the next",
+        Next::Alternate => "The players start rounds in turn",
+        Next::Same => "First starts every round",
+    };
+    let decide = match rules.decide {
+        Decide::Last => "the last round decides",
+        Decide::Most => "most rounds take the match",
+    };
+    format!("{next}, and {decide}.")
 }
 
 fn title(round: &RoundReport) -> String {

@@ -18,6 +18,26 @@ impl Display for ValueReport {
     }
 }
 
+impl Worth {
+    /// Its measures, each a name and a text, from the value itself on.
+    pub fn measures(&self) -> Vec<Vec<String>> {
+        let row = |name: &str, text: String| vec![name.to_owned(), text];
+        match self {
+            Self::Impartial(it) => {
+                let genus =
+                    it.genus.as_ref().map(|genus| row("genus", format!("{genus}, {}", temper(it))));
+                let own =
+                    [row("value", it.value.clone()), row("Grundy value", it.grundy.to_string())];
+                genus.into_iter().chain(own).collect()
+            }
+            Self::Partizan(it) => {
+                let value = row("value", format!("{:.LONGEST_CELL$}", it.value));
+                [value].into_iter().chain(measures(it, false)).collect()
+            }
+        }
+    }
+}
+
 impl ValueReport {
     fn partizan(&self, f: &mut Formatter<'_>, value: &PartizanValue) -> fmt::Result {
         let is_whole = f.alternate();

@@ -66,6 +66,8 @@ impl fmt::Display for Kind {
 pub(super) enum Setting {
     /// `NAME=VALUE`, from the user.
     Typed(Arc<Source>),
+    /// The same, from one who may not have a file read.
+    Confined(Arc<Source>),
     /// From an entry of `known`.
     Written(Field),
 }
@@ -162,6 +164,14 @@ impl Definition {
         self.apply(name, Setting::Typed(Source::new("--set", format!("{name}={value}")).into()))
     }
 
+    /// The same for a value from a stranger. If it names a file, the game does not load.
+    pub fn set_confined(&mut self, name: &str, value: &str) -> Result<()> {
+        self.apply(
+            name,
+            Setting::Confined(Source::new("setting", format!("{name}={value}")).into()),
+        )
+    }
+
     /// Builds the game, reading any files that it names.
     pub fn load(&self, budget: &Budget) -> Result<Loaded> {
         let scope = self.evaluate_params()?.1;
@@ -217,7 +227,8 @@ impl Definition {
 
     pub(super) fn setting(&self, name: &str) -> Option<Given<'_>> {
         self.settings.get(name).map(|setting| match setting {
-            Setting::Typed(source) => Given::set(source),
+            Setting::Typed(source) => Given::set(source, true),
+            Setting::Confined(source) => Given::set(source, false),
             Setting::Written(field) => self.written(field),
         })
     }

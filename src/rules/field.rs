@@ -32,6 +32,7 @@ pub(super) struct Given<'a> {
     pub(super) text: &'a str,
     /// Where a definition's files are looked for, or `None` for plain text from `--set`.
     folder: Option<&'a Path>,
+    may_name_file: bool,
 }
 
 impl<'a> Given<'a> {
@@ -39,13 +40,13 @@ impl<'a> Given<'a> {
     pub(super) fn written(source: &'a Arc<Source>, folder: &'a Path, field: &Field) -> Self {
         let base = source.text().as_ptr().addr();
         let text = &source.text()[field.0.start - base..field.0.end - base];
-        Self { source, text, folder: Some(folder) }
+        Self { source, text, folder: Some(folder), may_name_file: true }
     }
 
     /// The value of a setting `NAME=VALUE`.
-    pub(super) fn set(source: &'a Arc<Source>) -> Self {
+    pub(super) fn set(source: &'a Arc<Source>, may_name_file: bool) -> Self {
         let text = source.text().split_once('=').map_or("", |(_, value)| value);
-        Self { source, text, folder: None }
+        Self { source, text, folder: None, may_name_file }
     }
 
     /// Points `error` at this value.
@@ -63,6 +64,10 @@ impl<'a> Given<'a> {
     }
 
     pub(super) fn path(self) -> Result<PathBuf> {
+        if !self.may_name_file {
+            let error = Error::input("a file cannot be named here");
+            return Err(self.blame(error.help("name it in the definition, or with --set")));
+        }
         Ok(self.folder.unwrap_or(Path::new("")).join(self.string()?))
     }
 

@@ -1,15 +1,17 @@
 //! What ties a saved census to the rules that made it.
 
+use std::path::PathBuf;
+
 use twox_hash::XxHash3_128;
 
 use super::Definition;
 use crate::base::{Result, Source};
 
-/// A game's definition, and the hashes of the files that it has read.
+/// A game's definition, and the files that it has read, with their hashes.
 #[derive(Default)]
 pub(super) struct Identity {
     pub(super) definition: Option<Definition>,
-    pub(super) files: Vec<u128>,
+    pub(super) files: Vec<(PathBuf, u128)>,
 }
 
 /// Line ends are no part of what a file says.
@@ -42,7 +44,7 @@ impl Identity {
 
         settings.sort();
         settings.push(definition.rules_text()?.to_owned());
-        settings.extend(self.files.iter().map(u128::to_string));
+        settings.extend(self.files.iter().map(|(_, hash)| hash.to_string()));
         Ok((title, XxHash3_128::oneshot(settings.join("\0").as_bytes()).to_le_bytes()))
     }
 }

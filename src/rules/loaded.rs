@@ -1,5 +1,6 @@
 //! A loaded game of any kind.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use super::board::{self, Derived};
@@ -11,27 +12,29 @@ use super::identity::Identity;
 use super::schema;
 use super::words::{Prefixes, Substrings, WordCount};
 use crate::base::{Budget, Result};
-use crate::game::{Notation, Packable, Sum, terms};
+use crate::game::{Notation, Packable, Scenic, Sum, terms};
 
 /// A game built from a [`Definition`](crate::Definition).
 ///
 /// The functions of [`study`](crate::study) answer the usual questions about it, and
-/// [`run`](Self::run) gives any other code the [`Game`](crate::Game) itself.
+/// [`run`](Self::run) gives any other code the [`Game`](crate::Game) itself. Clones share their rules.
+#[derive(Clone)]
 pub struct Loaded {
     pub(super) name: String,
     pub(super) game: AnyGame,
     pub(super) words: Option<WordCount>,
-    pub(super) identity: Identity,
+    pub(super) identity: Arc<Identity>,
 }
 
+#[derive(Clone)]
 pub(super) enum AnyGame {
-    Prefixes(Prefixes),
-    Substrings(Substrings),
+    Prefixes(Arc<Prefixes>),
+    Substrings(Arc<Substrings>),
     /// A graph from a file may lack the start, which matters only if play begins there.
-    Graph(TokenGame, Result<u32>),
+    Graph(Arc<TokenGame>, Result<u32>),
     Heaps(heaps::Rule, Heaps),
-    Board(Box<board::Rules>),
-    Custom(Box<Program>),
+    Board(Arc<board::Rules>),
+    Custom(Arc<Program>),
 }
 
 /// Work to do on a game whose type is known only once it is loaded.
@@ -44,6 +47,21 @@ pub trait Task: Clone {
 
     /// Does the work from `position`.
     fn run<G: Notation + Packable>(self, game: &G, position: &G::Position) -> Result<Self::Output>;
+}
+
+/// A [`Task`] that may keep the game.
+pub(crate) trait Job: Clone {
+    type Output;
+
+    fn begin<G: Scenic>(self, game: &Arc<G>, position: &G::Position) -> Result<Self::Output>;
+}
+
+impl<T: Task> Job for T {
+    type Output = T::Output;
+
+    fn begin<G: Scenic>(self, game: &Arc<G>, position: &G::Position) -> Result<T::Output> {
+        self.run(&**game, position)
+    }
 }
 
 impl Loaded {
@@ -63,7 +81,7 @@ impl Loaded {
     }
 
     /// The same, beginning with what an earlier run has [learned](Packable::learned).
-    pub(crate) fn run_with<T: Task>(
+    pub(crate) fn run_with<T: Job>(
         &self,
         at: &[String],
         learned: &[u8],
@@ -74,7 +92,7 @@ impl Loaded {
             AnyGame::Substrings(game) => run(game, || Ok(Substrings::START), at, task),
             AnyGame::Graph(game, start) => run(game, || start.clone(), at, task),
             AnyGame::Heaps(rule, start) => {
-                run(&*rule.game(start, at)?, || Ok(start.clone()), at, task)
+                run(&rule.game(start, at)?, || Ok(start.clone()), at, task)
             }
             AnyGame::Board(rules) => rules.run(at, task),
             AnyGame::Custom(program) => program.run(at, learned, &task),
@@ -97,6 +115,11 @@ impl Loaded {
             (AnyGame::Custom(program), Some(_)) => program.run_family(family, &task),
             _ => self.run(at, Alike(task, family.slots.stride)),
         }
+    }
+
+    /// The word lists and graphs that it has read.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.identity.files.iter().map(|(path, _)| path.as_path())
     }
 
     /// Its title with its settings, and a hash of all that makes its rules.
@@ -129,25 +152,26 @@ impl Loaded {
     }
 }
 
-pub(super) fn run<G: Notation + Packable, T: Task>(
-    game: &G,
+pub(super) fn run<G: Scenic, T: Job>(
+    game: &Arc<G>,
     start: impl FnOnce() -> Result<G::Position>,
     at: &[String],
     task: T,
 ) -> Result<T::Output> {
+    let sum = || Sum::new(game.clone()).map(Arc::new);
     match at {
-        [] => task.run(game, &start()?),
+        [] => task.begin(game, &start()?),
         [text] => match game.parse(text) {
             // A sum as reports show it.
             Err(_) if terms(text).count() > 1 => {
-                let sum = Sum::new(game)?;
-                task.run(&sum, &sum.parse(text)?)
+                let sum = sum()?;
+                task.begin(&sum, &sum.parse(text)?)
             }
-            position => task.run(game, &position?),
+            position => task.begin(game, &position?),
         },
         terms => {
             let terms = terms.iter().map(|text| game.parse(text)).collect::<Result<_>>()?;
-            task.run(&Sum::new(game)?, &terms)
+            task.begin(&sum()?, &terms)
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Reading the fields of a definition's rules, with its settings applied.
 
 use std::cell::RefCell;
+use std::path::PathBuf;
 
 use super::field::{Field, Given};
 use super::identity::{Identity, hash_file};
@@ -14,8 +15,8 @@ pub(super) struct Loader<'a> {
     pub(super) definition: &'a Definition,
     pub(super) scope: Scope,
     pub(super) budget: &'a Budget,
-    /// The hashes of the files that have been read.
-    pub(super) files: RefCell<Vec<u128>>,
+    /// The files that have been read, with their hashes.
+    pub(super) files: RefCell<Vec<(PathBuf, u128)>>,
 }
 
 impl<'a> Loader<'a> {
@@ -37,15 +38,16 @@ impl<'a> Loader<'a> {
 
     /// The file that a field names.
     pub(super) fn file(&self, given: Given<'_>) -> Result<Source> {
-        let file = Source::open(&given.path()?, self.budget).map_err(|error| given.blame(error))?;
-        self.files.borrow_mut().push(hash_file(&file));
+        let path = given.path()?;
+        let file = Source::open(&path, self.budget).map_err(|error| given.blame(error))?;
+        self.files.borrow_mut().push((path, hash_file(&file)));
         Ok(file)
     }
 
     pub(super) fn finish(&self, game: AnyGame, words: Option<WordCount>) -> Loaded {
         let identity =
             Identity { definition: Some(self.definition.clone()), files: self.files.take() };
-        Loaded { name: self.definition.name().to_owned(), game, words, identity }
+        Loaded { name: self.definition.name().to_owned(), game, words, identity: identity.into() }
     }
 
     /// The error for rules that lack every one of `fields`.

@@ -23,6 +23,7 @@ pub use definition::{Definition, Kind};
 pub(crate) use fact::Fact;
 pub(crate) use family::{Family, FamilyTask, Starts};
 pub(crate) use heaps::LARGEST_SIEVED;
+pub(crate) use loaded::Job;
 pub use loaded::{Loaded, Task};
 pub use words::WordCount;
 pub(crate) use words::contest;

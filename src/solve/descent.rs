@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::Evaluator;
 use super::folds::{CanForce, Grundy};
-use super::pruning::Pruning;
+use super::pruning::{Pruning, has_parts};
 use crate::base::{Budget, ErrorKind, Result};
 use crate::game::{Game, Play, Player};
 use crate::theory::Goal;
@@ -134,6 +134,11 @@ impl<G: Game + Copy + Send, const MAY_SPLIT: bool> Descent<G, MAY_SPLIT> {
     }
 
     pub(super) fn pruning(&mut self, position: &G::Position) -> Result<&mut Pruning<G>> {
+        // The first position may have been over, and so have had no parts.
+        if self.pruning.as_ref().is_some_and(|it| !it.splits()) && has_parts(&self.game, position)?
+        {
+            self.pruning = None;
+        }
         Ok(match &mut self.pruning {
             Some(pruning) => pruning,
             none => {

@@ -71,23 +71,48 @@ impl<G: Game + Copy + Send, const MAY_SPLIT: bool> Forcing<G, MAY_SPLIT> {
             }
         }
         self.by_remoteness &= !self.descent.is_past_probe();
-        let (earlier, budget) = (self.retrograde.take(), &self.pace.budget);
-        self.retrograde = Some(Retrograde::new(
-            &self.game,
-            (std::slice::from_ref(position), mover),
-            earlier,
-            budget,
-        )?);
+        self.analyse(std::slice::from_ref(position), mover)?;
         self.can_force(position, mover, goal)
     }
 
-    pub(super) fn foresee(&mut self, positions: &[G::Position], mover: Player) -> Result<bool> {
-        let lacks = |known: &mut Retrograde<G>| {
-            positions.iter().any(|it| known.find(&self.game, it, mover).is_none())
-        };
-        if let earlier @ Some(_) = self.retrograde.take_if(lacks) {
+    /// Makes retrograde analysis cover all that these positions reach.
+    fn analyse(&mut self, positions: &[G::Position], mover: Player) -> Result<()> {
+        if positions.iter().any(|it| self.in_retrograde(it, mover).is_none()) {
+            let (earlier, budget) = (self.retrograde.take(), &self.pace.budget);
             self.retrograde =
-                Some(Retrograde::new(&self.game, (positions, mover), earlier, &self.pace.budget)?);
+                Some(Retrograde::new(&self.game, (positions, mover), earlier, budget)?);
+        }
+        Ok(())
+    }
+
+    pub(super) fn has_met_cycle(&self) -> bool {
+        self.retrograde.is_some() || self.traits.loopy
+    }
+
+    pub(super) fn hurry(&mut self, position: &G::Position, mover: Player) -> Result<()> {
+        self.by_remoteness = true;
+        self.analyse(std::slice::from_ref(position), mover)
+    }
+
+    /// The length of a game that is won or lost, if retrograde analysis has covered it.
+    pub(super) fn remoteness(
+        &mut self,
+        (position, mover): (&G::Position, Player),
+        outcome: Outcome,
+        play: Play,
+    ) -> Result<Option<u32>> {
+        let role = match outcome {
+            Outcome::Win => Role::Mover,
+            Outcome::Lose => Role::Waiter,
+            _ => return Ok(None),
+        };
+        let Some((retrograde, node)) = self.in_retrograde(position, mover) else { return Ok(None) };
+        retrograde.remoteness(node, role, Goal::WIN.under(play))
+    }
+
+    pub(super) fn foresee(&mut self, positions: &[G::Position], mover: Player) -> Result<bool> {
+        if self.retrograde.is_some() {
+            self.analyse(positions, mover)?;
         }
         Ok(self.retrograde.is_some())
     }
@@ -259,7 +284,7 @@ impl<G: Game + Copy + Send, const MAY_SPLIT: bool> Forcing<G, MAY_SPLIT> {
 }
 
 /// The moves of a position, as the game lists them.
-pub(super) fn options<G: Game>(
+fn options<G: Game>(
     game: &G,
     (position, mover): (&G::Position, Player),
     budget: &Budget,

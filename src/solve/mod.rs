@@ -25,4 +25,4 @@ pub use arena::{Node, position_graph};
 pub use evaluator::Evaluator;
 pub use fold::{Codec, Fold};
 pub use solver::Solver;
-pub(crate) use solver::distinct_moves;
+pub(crate) use solver::{Options, distinct_moves};

@@ -24,6 +24,14 @@ pub(super) fn allowance<G: Game>(game: &G, position: &G::Position, budget: &Budg
     }
 }
 
+pub(super) fn has_parts<G: Game>(game: &G, position: &G::Position) -> Result<bool> {
+    let mut parts = Vec::new();
+    if game.traits().plain {
+        game.parts(position, &mut parts)?;
+    }
+    Ok(!parts.is_empty())
+}
+
 /// Whether a short line of play has a part that is not canonical. Misère play has no values, and
 /// gains from splitting only through those.
 fn parts_have_images<G: Game>(game: &G, position: &G::Position, budget: &Budget) -> Result<bool> {
@@ -71,12 +79,8 @@ pub(super) struct Pruning<G: Game + Copy + Send> {
 impl<G: Game + Copy + Send> Pruning<G> {
     /// For a game of which `position` is typical.
     pub(super) fn new(game: G, position: &G::Position, budget: &Budget) -> Result<Self> {
-        let mut parts = Vec::new();
-        if game.traits().plain {
-            game.parts(position, &mut parts)?;
-        }
-        let splits =
-            [!parts.is_empty(), !parts.is_empty() && parts_have_images(&game, position, budget)?];
+        let has_parts = has_parts(&game, position)?;
+        let splits = [has_parts, has_parts && parts_have_images(&game, position, budget)?];
         let steps = allowance(&game, position, budget);
         Ok(Self {
             game,
@@ -84,7 +88,7 @@ impl<G: Game + Copy + Send> Pruning<G> {
             steps,
             splits,
             // Without parts, too few options are skipped to beat a pass over a dense table.
-            suits_couples: steps == usize::MAX || steps > 0 && !parts.is_empty(),
+            suits_couples: steps == usize::MAX || steps > 0 && has_parts,
             searches: Searches::NONE,
             last: None,
         })

@@ -11,7 +11,12 @@ pub(super) trait Scorer<P> {
     fn solve(&mut self, position: &P, mover: Player, play: Play) -> Result<Verdict<P>>;
     fn outcome_of(&mut self, made: &Move<P>, mover: Player, play: Play) -> Result<Outcome>;
     fn powers(&mut self, position: &P, mover: Player) -> Result<Powers>;
-    fn forcing_move(&mut self, position: &P, mover: Player, goal: Goal) -> Result<Option<Move<P>>>;
+    fn forcing_move(
+        &mut self,
+        from: (&P, Player),
+        lead: i128,
+        goal: Goal,
+    ) -> Result<Option<Move<P>>>;
 }
 
 pub(super) struct Scoring<'g, G: Game> {
@@ -64,12 +69,12 @@ impl<G: Game> Scorer<G::Position> for Scoring<'_, G> {
 
     fn forcing_move(
         &mut self,
-        position: &G::Position,
-        mover: Player,
+        (position, mover): (&G::Position, Player),
+        lead: i128,
         goal: Goal,
     ) -> Result<Option<Move<G::Position>>> {
         self.moves.first(self.game, (position, mover), |made| {
-            self.tallied.can_force_by(&Tallied::<G>::after(made.clone(), mover, 0), mover, goal)
+            self.tallied.can_force_by(&Tallied::<G>::after(made.clone(), mover, lead), mover, goal)
         })
     }
 }

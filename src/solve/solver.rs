@@ -4,12 +4,13 @@ use indexmap::IndexSet;
 
 use super::Evaluator;
 use super::appraisal::Appraisal;
+use super::census::Standing;
 use super::folds::{Genera, Grundy};
-use super::forcing::{Forcing, options};
+use super::forcing::Forcing;
 use super::matches::Round;
 use super::scoring::{Scorer, Scoring};
 use crate::base::{Budget, Error, Result};
-use crate::game::{Effect, Game, Genus, Move, Outcome, Play, Player, Verdict};
+use crate::game::{Effect, Game, Genus, Move, Moves, Outcome, Play, Player, Verdict};
 use crate::theory::{Goal, Nimber, Powers, ShortGame};
 
 /// Answers questions about one game, and remembers its work from one to the next.
@@ -51,8 +52,12 @@ impl<'g, G: Game> Solver<'g, G> {
     /// just one, the search can skip more. The answers are the same either way.
     #[must_use]
     pub fn expecting(mut self, plays: &[Play]) -> Self {
-        self.forcing.descent.plays = plays.to_vec();
+        self.expect(plays);
         self
+    }
+
+    pub(crate) fn expect(&mut self, plays: &[Play]) {
+        plays.clone_into(&mut self.forcing.descent.plays);
     }
 
     /// The result for `mover` under `play`, with a best move.
@@ -96,6 +101,32 @@ impl<'g, G: Game> Solver<'g, G> {
         self.outcome_of(&stay, mover, play)
     }
 
+    /// The result with its margin, and with its remoteness where cycles have been met.
+    pub(crate) fn standing(
+        &mut self,
+        position: &G::Position,
+        mover: Player,
+        play: Play,
+    ) -> Result<Standing> {
+        if self.scoring.is_some() {
+            let Verdict { outcome, margin, .. } = self.solve(position, mover, play)?;
+            return Ok(Standing { result: outcome, remoteness: None, margin });
+        }
+        let result = self.outcome(position, mover, play)?;
+        let remoteness = self.forcing.remoteness((position, mover), result, play)?;
+        Ok(Standing { result, remoteness: remoteness.map(u64::from), margin: None })
+    }
+
+    pub(crate) fn has_met_cycle(&self) -> bool {
+        self.forcing.has_met_cycle()
+    }
+
+    /// Analyses all that a position reaches, so that best moves there go by remoteness. Otherwise one may
+    /// keep a win and come no nearer to it.
+    pub(crate) fn hurry(&mut self, position: &G::Position, mover: Player) -> Result<()> {
+        if self.scoring.is_some() { Ok(()) } else { self.forcing.hurry(position, mover) }
+    }
+
     /// Says whether cycles have been met, and if so analyses all of these positions at once.
     pub(crate) fn foresee(&mut self, positions: &[G::Position], mover: Player) -> Result<bool> {
         self.forcing.foresee(positions, mover)
@@ -108,7 +139,7 @@ impl<'g, G: Game> Solver<'g, G> {
 
     /// The distinct moves of `mover`, in the game's order.
     pub fn moves(&self, position: &G::Position, mover: Player) -> Result<Vec<Move<G::Position>>> {
-        distinct_moves(&self.game, (position, mover), &self.budget)
+        Ok(distinct_moves(self.game, (position, mover), Moves::new(&self.budget))?.1)
     }
 
     /// The result under `play` for the player who makes a move.
@@ -143,8 +174,18 @@ impl<'g, G: Game> Solver<'g, G> {
         mover: Player,
         goal: Goal,
     ) -> Result<Option<Move<G::Position>>> {
+        self.forcing_move_with((position, mover), 0, goal)
+    }
+
+    /// The same, when Left leads by some points already.
+    pub(crate) fn forcing_move_with(
+        &mut self,
+        (position, mover): (&G::Position, Player),
+        lead: i128,
+        goal: Goal,
+    ) -> Result<Option<Move<G::Position>>> {
         match &mut self.scoring {
-            Some(scoring) => scoring.forcing_move(position, mover, goal),
+            Some(scoring) => scoring.forcing_move((position, mover), lead, goal),
             None => self.forcing.forcing_move(position, mover, goal),
         }
     }
@@ -204,13 +245,15 @@ fn climb(play: Play, mut can_force: impl FnMut(Goal) -> Result<bool>) -> Result<
     Ok((Goal::ANYTHING, Outcome::Lose))
 }
 
-/// The moves of a position, each once.
+/// The mover's result in normal play if the game is over, and each of their moves once.
+pub(crate) type Options<P> = (Option<Outcome>, Vec<Move<P>>);
+
 pub(crate) fn distinct_moves<G: Game>(
     game: &G,
     (position, mover): (&G::Position, Player),
-    budget: &Budget,
-) -> Result<Vec<Move<G::Position>>> {
-    let options = options(game, (position, mover), budget)?;
-    budget.claim(3 * size_of_val(&*options))?;
-    Ok(options.into_iter().collect::<IndexSet<_>>().into_iter().collect())
+    mut moves: Moves<G::Position>,
+) -> Result<Options<G::Position>> {
+    let ended = moves.fill(game, position, mover)?;
+    moves.claim(4 * moves.len() * size_of::<Move<G::Position>>())?;
+    Ok((ended, moves.drain().collect::<IndexSet<_>>().into_iter().collect()))
 }

@@ -37,6 +37,10 @@ impl Shelf {
         Self { archive, held: AtomicUsize::new(0), budget: budget.clone() }
     }
 
+    pub(crate) fn within(self, budget: &Budget) -> Self {
+        Self { budget: budget.clone(), ..self }
+    }
+
     pub(crate) fn put(&self, numbers: &[u64]) -> Result<Spot> {
         let bytes = encode_numbers(numbers)?;
         if self.archive.get().is_none()

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Answer, MoveReport, NamedMove, Question, SolveReport, Subject};
 use crate::base::{Budget, Error, ErrorKind, Result, quoted};
-use crate::game::{Notation, Packable, Play, Player};
+use crate::game::{Moves, Notation, Packable, Play, Player};
 use crate::rules::{Loaded, Task};
 use crate::solve::census::{Census, Database, Origin};
 use crate::solve::distinct_moves;
@@ -17,18 +17,29 @@ pub fn look_up(
     database: &Path,
     budget: &Budget,
 ) -> Result<SolveReport> {
-    let database = &Database::open(database, false, budget)?;
-    let (plan, (title, digest)) = (database.plan(), game.identity()?);
-    let (wanted, play) =
-        (Origin { title, digest, ..Origin::default() }, question.play.unwrap_or(plan.play()));
-    plan.check_rules(database.name(), &wanted, play).map_err(|it| {
-        it.help("give the game and the options that made it, and a position with --at")
-    })?;
+    let database = &open(game, database, question.play, budget)?;
+    let plan = database.plan();
     // Read as any position is, so that a slip gets the usual message.
     let shown =
         (question.at != plan.origin.at).then(|| game.run(&question.at, Show)).transpose()?;
     let task = LookUp { loaded: game, question, shown: shown.as_deref(), database, budget };
     game.run_with(&plan.origin.at, &plan.origin.learned, task)
+}
+
+/// Opens a database of this game, and of this convention if one is given.
+pub(super) fn open(
+    game: &Loaded,
+    path: &Path,
+    play: Option<Play>,
+    budget: &Budget,
+) -> Result<Database> {
+    let database = Database::open(path, false, budget)?;
+    let (plan, (title, digest)) = (database.plan(), game.identity()?);
+    let wanted = Origin { title, digest, ..Origin::default() };
+    plan.check_rules(database.name(), &wanted, play.unwrap_or(plan.play())).map_err(|it| {
+        it.help("give the game and the options that made it, and a position with --at")
+    })?;
+    Ok(database)
 }
 
 #[derive(Clone)]
@@ -73,7 +84,8 @@ impl Task for LookUp<'_> {
         let mut report = SolveReport::new(Subject::new(self.loaded, game, position), first);
         let named = |made: &_| NamedMove::new(game, (position, first), made);
         let best = census.best(position, first).map_err(within)?;
-        let options = distinct_moves(game, (position, first), self.budget).map_err(within)?;
+        let options =
+            distinct_moves(game, (position, first), Moves::new(self.budget)).map_err(within)?.1;
         if best.is_none() && !options.is_empty() {
             return Err(missing());
         }

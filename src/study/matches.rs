@@ -2,11 +2,10 @@
 
 use serde::Serialize;
 
-use super::{NamedMove, Subject};
+use super::{Analyst, NamedMove, Subject};
 use crate::base::{Budget, Error, Result, Source};
-use crate::game::{Effect, Notation, Play, Player};
-use crate::rules::{Loaded, Task, contest};
-use crate::solve::Solver;
+use crate::game::{Effect, Play, Player};
+use crate::rules::{Loaded, contest};
 use crate::solve::matches::{Match, Plan, Round, Winner};
 use crate::theory::{Control, Goal, Powers};
 
@@ -85,16 +84,19 @@ pub fn play_match(
     rules: Match,
     budget: &Budget,
 ) -> Result<MatchReport> {
-    let (Some((opener, others)), false) = (games.split_first(), plays.is_empty()) else {
+    period(games.len(), plays.len(), rules)?;
+    Analyst::new(&games[0], budget).play_match(&games[1..], at, plays, rules)
+}
+
+/// After how many rounds so many games and conventions repeat, if the match is within the limits.
+pub(super) fn period(games: usize, plays: usize, rules: Match) -> Result<usize> {
+    if games == 0 || plays == 0 {
         return Err(Error::input("a match needs a game and a convention"));
-    };
-    let laps = (1..plays.len()).find(|laps| (laps * games.len()).is_multiple_of(plays.len()));
-    let period = laps.unwrap_or(plays.len()) * games.len();
+    }
+    let period =
+        (1..plays).find(|laps| (laps * games).is_multiple_of(plays)).unwrap_or(plays) * games;
     let period = period.min(usize::try_from(rules.rounds).unwrap_or(usize::MAX));
-    rules.validate(period)?;
-    let others = others.iter().take(period - 1).map(|game| game.run(at, Survey { game, budget }));
-    let others = others.collect::<Result<_>>()?;
-    opener.run(at, Open { game: opener, others, plays, period, rules, budget })
+    rules.validate(period).map(|()| period)
 }
 
 /// Codeforces 455B: reads `n k` and then n words, and says who takes the match.
@@ -104,40 +106,22 @@ pub fn judge(input: Source, budget: &Budget) -> Result<MatchReport> {
     play_match(&[game], &[], &[Play::Normal], rules, budget)
 }
 
-/// Finds what a game's starter can force.
-#[derive(Clone)]
-struct Survey<'a> {
-    game: &'a Loaded,
-    budget: &'a Budget,
-}
-
-impl Task for Survey<'_> {
-    type Output = (Subject, Round);
-
-    fn run<G: Notation>(self, game: &G, start: &G::Position) -> Result<Self::Output> {
-        Ok((Subject::new(self.game, game, start), Solver::within(game, self.budget).round(start)?))
-    }
-}
-
-/// Solves the first game last, so that its memo is still there when the first move is wanted.
-#[derive(Clone)]
-struct Open<'a> {
-    game: &'a Loaded,
-    others: Vec<(Subject, Round)>,
-    plays: &'a [Play],
-    period: usize,
-    rules: Match,
-    budget: &'a Budget,
-}
-
-impl Task for Open<'_> {
-    type Output = MatchReport;
-
-    fn run<G: Notation>(self, game: &G, start: &G::Position) -> Result<MatchReport> {
-        let Self { others: mut games, plays, rules, .. } = self;
-        let mut solver = Solver::within(game, self.budget);
-        games.insert(0, (Subject::new(self.game, game, start), solver.round(start)?));
-        let turns = games.iter().cycle().zip(plays.iter().cycle()).take(self.period);
+impl Analyst {
+    /// Does what [`play_match`] does, with this game first and then the `others`.
+    pub fn play_match(
+        &mut self,
+        others: &[Loaded],
+        at: &[String],
+        plays: &[Play],
+        rules: Match,
+    ) -> Result<MatchReport> {
+        let period = period(1 + others.len(), plays.len(), rules)?;
+        // One at a time, and this game last, so that only its memo need be held.
+        let others =
+            others.iter().take(period - 1).map(|it| Self::new(it, self.budget()).round(at));
+        let mut games = others.collect::<Result<Vec<_>>>()?;
+        games.insert(0, self.round(at)?);
+        let turns = games.iter().cycle().zip(plays.iter().cycle()).take(period);
         let (rounds, schedule): (Vec<Round>, Vec<RoundReport>) = turns
             .map(|((subject, round), &play)| {
                 let round = round.under(play);
@@ -147,26 +131,39 @@ impl Task for Open<'_> {
             .unzip();
         let result = rules.solve(&rounds)?;
 
-        let (first, aim) = (rules.first, result.opening.under(plays[0]));
-        let planned = result.winner != Winner::Second;
-        let opening =
-            solver.forcing_move(start, first, if planned { aim } else { Goal::ANYTHING })?;
-        let mut reply = None;
-        // After an extra turn or a score, Second's answer depends on more than the position.
-        if let Some(made) = opening.as_ref().filter(|it| !planned && it.effect == Effect::default())
-        {
-            let answer = solver.forcing_move(&made.to, first.opponent(), aim)?;
-            reply = answer.map(|it| NamedMove::new(game, (&made.to, first.opponent()), &it));
-        }
+        let (aim, planned) = (result.opening.under(plays[0]), result.winner != Winner::Second);
+        let (first_move, reply) = self.with(at, |sitting, start| {
+            let (desk, start) = (&mut sitting.desk, (start, rules.first));
+            let opening =
+                desk.forcing_move(start, 0, if planned { aim } else { Goal::ANYTHING })?;
+            let mut reply = None;
+            // After an extra turn or a score, Second's answer depends on more than the position.
+            if let Some(made) =
+                opening.as_ref().filter(|it| !planned && it.effect == Effect::default())
+            {
+                let node = (made.to, rules.first.opponent());
+                reply = desk.forcing_move(node, 0, aim)?.map(|it| desk.named(node, &it));
+            }
+            Ok((opening.map(|made| desk.named(start, &made)), reply))
+        })?;
+        let (winner, margin, plan) = (result.winner, result.margin, result.plan.to_string());
         Ok(MatchReport {
-            winner: result.winner,
-            margin: result.margin,
+            winner,
+            margin,
             rules,
             schedule,
-            plan: result.plan.to_string(),
+            plan,
             stages: result.plan,
-            first_move: opening.map(|made| NamedMove::new(game, (start, first), &made)),
+            first_move,
             reply,
+        })
+    }
+
+    /// What the starter can force.
+    pub(super) fn round(&mut self, at: &[String]) -> Result<(Subject, Round)> {
+        self.with(at, |sitting, start| {
+            sitting.desk.expect(&Play::BOTH);
+            Ok((sitting.subject(start), sitting.desk.round(start)?))
         })
     }
 }

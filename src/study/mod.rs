@@ -13,12 +13,18 @@
 //! # Ok::<(), bouton::Error>(())
 //! ```
 
+mod analyst;
+mod bout;
 mod calc;
 mod census;
 mod check;
+mod crib;
+mod graph;
 mod list;
 mod lookup;
 mod matches;
+mod naming;
+mod opponent;
 mod period;
 mod quotient;
 mod roll;
@@ -27,11 +33,16 @@ mod solve;
 mod subject;
 pub(crate) mod table;
 mod value;
+mod view;
 mod worth;
 
+pub use analyst::{Analyst, Rating};
+pub use bout::{Bout, Hints, PlayedRound, Record};
 pub use calc::{CalcReport, Session};
 pub use census::{CensusReport, Files, PerfectGame, Turn, census};
 pub use check::{CheckReport, Claim, check};
+pub use crib::Crib;
+pub use graph::{Arrow, Extent, GraphReport, Vertex};
 pub use list::{GameList, Listing, list};
 pub use lookup::look_up;
 pub use matches::{MatchReport, RoundReport, Starter, judge, play_match};
@@ -41,4 +52,5 @@ pub use solve::{Answer, MoveReport, Question, SolveReport, solve, solve_in_stage
 pub use subject::{NamedMove, Subject};
 pub use table::{Cell, Column, Experiment, Range, Rows, Table, Totals};
 pub use value::{OptionReport, ValueReport, value};
+pub use view::{Choice, View};
 pub use worth::{ImpartialValue, PartizanValue, Worth};

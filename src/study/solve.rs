@@ -2,11 +2,10 @@
 
 use serde::Serialize;
 
-use super::{NamedMove, Subject};
+use super::{Analyst, NamedMove, Subject};
 use crate::base::{Budget, Result};
-use crate::game::{Notation, Outcome, Play, Player};
-use crate::rules::{Loaded, Task};
-use crate::solve::Solver;
+use crate::game::{MOST_MOVES, Outcome, Play, Player};
+use crate::rules::Loaded;
 use crate::theory::Control;
 
 /// What to ask of [`solve`], [`value`](super::value) or [`census`](super::census). The default is from the start, with Left to move.
@@ -97,50 +96,53 @@ pub fn solve_in_stages(
     budget: &Budget,
     so_far: &dyn Fn(&SolveReport),
 ) -> Result<SolveReport> {
-    game.run(&question.at, Solve { loaded: game, question, budget, so_far })
+    Analyst::new(game, budget).solve_in_stages(question, so_far)
 }
 
-#[derive(Clone)]
-struct Solve<'a> {
-    loaded: &'a Loaded,
-    question: &'a Question,
-    budget: &'a Budget,
-    so_far: &'a dyn Fn(&SolveReport),
-}
+impl Analyst {
+    /// Does what [`solve`] does.
+    pub fn solve(&mut self, question: &Question) -> Result<SolveReport> {
+        self.solve_in_stages(question, &|_| ())
+    }
 
-impl Task for Solve<'_> {
-    type Output = SolveReport;
-
-    fn run<G: Notation>(self, game: &G, position: &G::Position) -> Result<SolveReport> {
-        let Question { first, play, .. } = *self.question;
+    fn solve_in_stages(
+        &mut self,
+        question: &Question,
+        so_far: &dyn Fn(&SolveReport),
+    ) -> Result<SolveReport> {
+        let Question { first, play, .. } = *question;
         let plays = play.as_ref().map_or(&Play::BOTH[..], std::slice::from_ref);
-        let mut solver = Solver::within(game, self.budget).expecting(plays);
-        let mut report = SolveReport::new(Subject::new(self.loaded, game, position), first);
-        for &play in plays {
-            let verdict = solver.solve(position, first, play)?;
-            let best = verdict.best.map(|best| NamedMove::new(game, (position, first), &best));
-            let (result, margin) = (verdict.outcome, verdict.margin);
-            report.add(play, Answer { result, margin, remoteness: None, best });
-            (self.so_far)(&report);
-        }
-        if self.question.moves {
-            let (options, moves) =
-                (solver.moves(position, first)?, report.moves.insert(Vec::new()));
-            for made in &options {
-                let made = NamedMove::new(game, (position, first), made);
-                self.budget.claim(made.name.len() + made.to.len())?;
-                self.budget.push(moves, MoveReport { made, normal: None, misere: None })?;
-            }
-            // One convention at a time, since memory may hold only one search.
+        self.with(&question.at, |sitting, spot| {
+            let (mut report, node) =
+                (SolveReport::new(sitting.subject(spot), first), (spot, first));
+            let (desk, budget) = (&mut sitting.desk, &sitting.budget);
+            desk.expect(plays);
             for &play in plays {
-                for (made, row) in options.iter().zip(&mut *moves) {
-                    let result =
-                        if play == Play::Normal { &mut row.normal } else { &mut row.misere };
-                    *result = Some(solver.outcome_of(made, first, play)?);
+                let verdict = desk.solve(node, play)?;
+                let best = verdict.best.map(|best| desk.named(node, &best));
+                let (result, margin) = (verdict.outcome, verdict.margin);
+                report.add(play, Answer { result, margin, remoteness: None, best });
+                so_far(&report);
+            }
+            if question.moves {
+                let (options, moves) =
+                    (desk.options(node, MOST_MOVES)?.1, report.moves.insert(Vec::new()));
+                for made in &options {
+                    let made = desk.named(node, made);
+                    budget.claim(made.name.len() + made.to.len())?;
+                    budget.push(moves, MoveReport { made, normal: None, misere: None })?;
+                }
+                // One convention at a time, since memory may hold only one search.
+                for &play in plays {
+                    for (made, row) in options.iter().zip(&mut *moves) {
+                        let result =
+                            if play == Play::Normal { &mut row.normal } else { &mut row.misere };
+                        *result = Some(desk.outcome_of(made, first, play)?);
+                    }
                 }
             }
-        }
-        Ok(report)
+            Ok(report)
+        })
     }
 }
 

@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
+use super::analyst::{Analyst, Desk};
 use super::{ImpartialValue, NamedMove, PartizanValue, Question, Subject, Worth};
 use crate::base::{Budget, Result};
-use crate::game::{Notation, Play, Player};
-use crate::rules::{Loaded, Task};
-use crate::solve::Solver;
+use crate::game::{MOST_MOVES, Play, Player};
+use crate::rules::Loaded;
 use crate::theory::Calculator;
 
 /// The answer of [`value`].
@@ -41,45 +41,39 @@ pub struct OptionReport {
 
 /// The value of a position in a plain game without cycles. Misère play needs an impartial one.
 pub fn value(game: &Loaded, question: &Question, budget: &Budget) -> Result<ValueReport> {
-    game.run(&question.at, Evaluate { loaded: game, question, budget })
+    Analyst::new(game, budget).value(question)
 }
 
-#[derive(Clone)]
-struct Evaluate<'a> {
-    loaded: &'a Loaded,
-    question: &'a Question,
-    budget: &'a Budget,
-}
-
-impl Task for Evaluate<'_> {
-    type Output = ValueReport;
-
-    fn run<G: Notation>(self, game: &G, position: &G::Position) -> Result<ValueReport> {
-        let Question { first, play, moves, .. } = *self.question;
-        let (mut solver, calculator) =
-            (Solver::within(game, self.budget), Calculator::new(self.budget));
-        let is_impartial = game.traits().impartial;
-        let worth = |solver: &mut Solver<'_, G>, position: &G::Position| {
-            Result::Ok(if play == Some(Play::Misere) {
-                let genus = solver.genus(position)?;
-                Worth::Impartial(ImpartialValue::new(genus.grundy(), Some(&genus)))
-            } else if is_impartial {
-                Worth::Impartial(ImpartialValue::new(solver.grundy(position)?, None))
-            } else {
-                Worth::Partizan(PartizanValue::new(solver.value(position)?, &calculator)?)
-            })
-        };
-        let (value, mut rows) = (worth(&mut solver, position)?, Vec::new());
-        for mover in Player::BOTH.into_iter().filter(|&it| moves && (it == first || !is_impartial))
-        {
-            for made in solver.moves(position, mover)? {
-                let (value, by) = (worth(&mut solver, &made.to)?, (!is_impartial).then_some(mover));
-                let made = NamedMove::new(game, (position, mover), &made);
-                self.budget.claim(made.name.len() + made.to.len())?;
-                self.budget.push(&mut rows, OptionReport { by, made, value })?;
+impl Analyst {
+    /// Does what [`value`] does.
+    pub fn value(&mut self, question: &Question) -> Result<ValueReport> {
+        let Question { first, play, moves, .. } = *question;
+        self.with(&question.at, |sitting, spot| {
+            let (subject, budget) = (sitting.subject(spot), &sitting.budget);
+            let (desk, calculator, is_impartial) =
+                (&mut *sitting.desk, Calculator::new(budget), subject.impartial);
+            let worth = |desk: &mut dyn Desk, spot| {
+                Result::Ok(if play == Some(Play::Misere) {
+                    let genus = desk.genus(spot)?;
+                    Worth::Impartial(ImpartialValue::new(genus.grundy(), Some(&genus)))
+                } else if is_impartial {
+                    Worth::Impartial(ImpartialValue::new(desk.grundy(spot)?, None))
+                } else {
+                    Worth::Partizan(PartizanValue::new(desk.value(spot)?, &calculator)?)
+                })
+            };
+            let (value, mut rows) = (worth(desk, spot)?, Vec::new());
+            for mover in
+                Player::BOTH.into_iter().filter(|&it| moves && (it == first || !is_impartial))
+            {
+                for made in desk.options((spot, mover), MOST_MOVES)?.1 {
+                    let (value, by) = (worth(desk, made.to)?, (!is_impartial).then_some(mover));
+                    let made = desk.named((spot, mover), &made);
+                    budget.claim(made.name.len() + made.to.len())?;
+                    budget.push(&mut rows, OptionReport { by, made, value })?;
+                }
             }
-        }
-        let subject = Subject::new(self.loaded, game, position);
-        Ok(ValueReport { subject, value, moves: moves.then_some(rows) })
+            Ok(ValueReport { subject, value, moves: moves.then_some(rows) })
+        })
     }
 }

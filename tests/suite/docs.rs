@@ -26,7 +26,11 @@ fn run_page(page: &Path) -> usize {
         }
         for session in block.strip_prefix("console").unwrap_or("").split("\n$ bouton ").skip(1) {
             let (line, expected) = session.split_once('\n').unwrap_or((session, ""));
-            let output = command(folder.path(), line).output().unwrap();
+            // What follows a prompt is typed.
+            let typed = expected.lines().filter_map(|it| it.strip_prefix("You> "));
+            let mut command = assert_cmd::Command::from_std(command(folder.path(), line));
+            let output =
+                command.write_stdin(typed.collect::<Vec<_>>().join("\n")).output().unwrap();
             let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
             assert_eq!(printed.trim_end(), expected.trim_end(), "{line} in {}", page.display());
             commands += 1;

@@ -2,6 +2,8 @@
 
 mod board;
 mod board_input;
+#[cfg(feature = "cli")]
+mod browser;
 mod calc;
 mod census;
 #[cfg(feature = "cli")]
@@ -14,6 +16,7 @@ mod definitions;
 #[cfg(feature = "cli")]
 mod docs;
 mod files;
+mod graphs;
 mod heaps;
 mod limits;
 mod matches;
@@ -23,7 +26,12 @@ mod nimbers;
 mod periods;
 mod pictures;
 mod plain_census;
+mod play;
+#[cfg(feature = "cli")]
+mod prompt;
 mod search;
+#[cfg(feature = "cli")]
+mod server;
 mod short_games;
 mod solver;
 mod support;

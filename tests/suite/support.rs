@@ -55,3 +55,14 @@ pub(crate) fn assert_says<T>(result: Result<T>, phrases: &[&str]) {
     let text = error.to_string();
     assert!(phrases.iter().all(|it| text.contains(it)), "{text}\ndoes not say all of {phrases:?}");
 }
+
+/// Waits for another process. The deadline is only so that a failure ends.
+#[cfg(feature = "cli")]
+#[track_caller]
+pub(crate) fn eventually<E: std::fmt::Debug>(mut test: impl FnMut() -> Result<(), E>) {
+    let began = std::time::Instant::now();
+    while let Err(seen) = test() {
+        assert!(began.elapsed().as_secs() < 60, "it never came; the last seen was {seen:?}");
+        std::thread::sleep(std::time::Duration::from_millis(25));
+    }
+}

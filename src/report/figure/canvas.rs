@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::Figure;
-use crate::report::layout::inert;
+use crate::report::layout::{inert, shortened};
 use crate::report::partizan::LONGEST_CELL;
 
 /// From the top left corner, in pixels.
@@ -84,6 +84,39 @@ impl Canvas {
         ));
     }
 
+    /// A rounded box. Its border is heavy, dashed or neither.
+    pub(super) fn card(
+        &mut self,
+        [x, y, width, height]: [f64; 4],
+        colour: &str,
+        border: (bool, bool),
+    ) {
+        let border = match border {
+            (true, _) => r#" stroke-width="2.2""#,
+            (_, true) => r#" stroke-dasharray="4 3""#,
+            _ => r#" stroke-width="0.7""#,
+        };
+        self.elements.push(format!(
+            r##"<rect x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}" rx="5" fill="{colour}" stroke="#555"{border}/>"##
+        ));
+    }
+
+    /// A Bézier curve, a line on from it, and a head. A pointer that rests on it shows its `name`.
+    pub(super) fn arrow(&mut self, points: [Point; 5], (colour, width): (&str, f64), name: &str) {
+        let [.., guide, before, tip] = points;
+        let from = if (before[0] - tip[0]).abs() > 1.0 { before } else { guide };
+        let angle = (tip[1] - from[1]).atan2(tip[0] - from[0]);
+        let barb =
+            |turn: f64| [tip[0] - 7.0 * (angle + turn).cos(), tip[1] - 7.0 * (angle + turn).sin()];
+        let spelled = |[x, y]: Point| format!("{x:.1} {y:.1}");
+        let ([start, out, into, near, end], [one, other]) =
+            (points.map(spelled), [-0.4, 0.4].map(barb).map(spelled));
+        self.elements.push(format!(
+            r#"<path d="M{start}C{out} {into} {near}L{end}M{one}L{end}L{other}" fill="none" stroke="{colour}" stroke-width="{width}"><title>{}</title></path>"#,
+            escaped(name)
+        ));
+    }
+
     /// Text whose middle is at the height of `at`.
     pub(super) fn text(
         &mut self,
@@ -116,7 +149,7 @@ impl Canvas {
 
     /// `title` is what a screen reader says.
     fn finish(self, [width, height]: Point, title: &str) -> Figure {
-        Figure(format!(
+        let svg = format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0}" height="{height:.0}" viewBox="0 0 {width:.0} {height:.0}" role="img" font-family="DejaVu Sans, Verdana, sans-serif" stroke-linejoin="round" stroke-linecap="round">
 <title>{}</title>
 <rect width="100%" height="100%" fill="white"/>
@@ -125,7 +158,8 @@ impl Canvas {
 "#,
             escaped(title),
             self.elements.join("\n")
-        ))
+        );
+        Figure { svg, size: [width, height].map(whole) }
     }
 
     fn shape(&mut self, element: &str, points: &[Point], style: &str) {
@@ -145,12 +179,12 @@ fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
-/// At most `most` characters, with any others left out of the middle.
-pub(super) fn shortened(text: &str, most: usize) -> String {
-    let characters: Vec<char> = text.chars().collect();
-    if characters.len() <= most {
-        return text.to_owned();
-    }
-    let (start, end) = (&characters[..most / 2], &characters[characters.len() - (most - 1) / 2..]);
-    start.iter().chain(&['…']).chain(end).collect()
+#[allow(clippy::cast_precision_loss, reason = "nothing that is drawn is counted in quadrillions")]
+pub(super) fn real(count: usize) -> f64 {
+    count as f64
+}
+
+#[allow(clippy::cast_possible_truncation, clippy::cast_sign_loss, reason = "the cast saturates")]
+pub(super) fn whole(length: f64) -> u32 {
+    length.round() as u32
 }

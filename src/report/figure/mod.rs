@@ -2,9 +2,12 @@
 
 mod axes;
 mod bins;
+mod board;
 mod canvas;
 mod chart;
 mod histogram;
+mod layers;
+mod network;
 #[cfg(feature = "png")]
 mod png;
 mod thermograph;
@@ -21,11 +24,16 @@ pub use chart::Chart;
 /// # Ok::<(), bouton::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Figure(String);
+pub struct Figure {
+    svg: String,
+    /// Its width and height.
+    #[cfg_attr(not(feature = "png"), allow(dead_code))]
+    size: [u32; 2],
+}
 
 impl Figure {
     /// An SVG document, which loads nothing from elsewhere.
     pub fn svg(&self) -> &str {
-        &self.0
+        &self.svg
     }
 }

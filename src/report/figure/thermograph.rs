@@ -3,10 +3,9 @@
 use indexmap::IndexSet;
 
 use super::Figure;
-use super::canvas::{
-    Anchor, BLUE, Canvas, FONT_SIZE, GREY, INK, MARGIN, Point, RED, shortened, width,
-};
+use super::canvas::{Anchor, BLUE, Canvas, FONT_SIZE, GREY, INK, MARGIN, Point, RED, width};
 use crate::base::Result;
+use crate::report::layout::shortened;
 use crate::report::partizan::LONGEST_CELL;
 use crate::study::Subject;
 use crate::theory::{Calculator, Corner, Dyadic, ShortGame, Thermograph};

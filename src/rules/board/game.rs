@@ -1,6 +1,7 @@
 //! Board rules as a game, for one width of position.
 
 use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
 use super::Rules;
 use super::bits::Bits;
@@ -9,13 +10,15 @@ use super::grid::Grid;
 use super::packing::BoardPacking;
 use super::theory::Theory;
 use crate::base::{Budget, Error, Result};
-use crate::game::{Ending, Game, Move, Moves, Notation, Packable, Packing, Play, Player, Traits};
+use crate::game::{
+    Ending, Game, Move, Moves, Notation, Packable, Packing, Play, Player, Scene, Scenic, Traits,
+};
 
 /// A position takes `N` words, and one of its planes `M`. `F` is 1 if there can be several frames,
 /// and otherwise 0.
-pub(super) struct BoardGame<'a, const N: usize, const M: usize, const F: usize> {
-    rules: &'a Rules,
-    theory: &'a Theory,
+pub(super) struct BoardGame<const N: usize, const M: usize, const F: usize> {
+    rules: Arc<Rules>,
+    theory: Arc<Theory>,
     engines: Vec<Engine<N, M>>,
 }
 
@@ -32,9 +35,9 @@ impl<const N: usize, const F: usize> Hash for Board<N, F> {
     }
 }
 
-impl<'a, const N: usize, const M: usize, const F: usize> BoardGame<'a, N, M, F> {
-    pub(super) fn new(rules: &'a Rules, theory: &'a Theory, frames: &[[usize; 2]]) -> Self {
-        Self { rules, theory, engines: frames.iter().map(|&it| Engine::new(it, theory)).collect() }
+impl<const N: usize, const M: usize, const F: usize> BoardGame<N, M, F> {
+    pub(super) fn new(rules: Arc<Rules>, theory: Arc<Theory>, frames: &[[usize; 2]]) -> Self {
+        Self { engines: frames.iter().map(|&it| Engine::new(it, &theory)).collect(), rules, theory }
     }
 
     pub(super) fn pack(&self, grid: &Grid) -> Result<Board<N, F>> {
@@ -62,7 +65,7 @@ impl<'a, const N: usize, const M: usize, const F: usize> BoardGame<'a, N, M, F> 
     }
 }
 
-impl<const N: usize, const M: usize, const F: usize> Game for BoardGame<'_, N, M, F> {
+impl<const N: usize, const M: usize, const F: usize> Game for BoardGame<N, M, F> {
     type Position = Board<N, F>;
 
     const MAY_SCORE: bool = false;
@@ -145,13 +148,13 @@ impl<const N: usize, const M: usize, const F: usize> Game for BoardGame<'_, N, M
     }
 }
 
-impl<const N: usize, const M: usize, const F: usize> Packable for BoardGame<'_, N, M, F> {
+impl<const N: usize, const M: usize, const F: usize> Packable for BoardGame<N, M, F> {
     fn packing(&self, start: &Board<N, F>) -> Result<impl Packing<Position = Board<N, F>>> {
-        Ok(BoardPacking::new(self.engine(start), self.theory, start, self.rules.stuck))
+        Ok(BoardPacking::new(self.engine(start), &self.theory, start, self.rules.stuck))
     }
 }
 
-impl<const N: usize, const M: usize, const F: usize> Notation for BoardGame<'_, N, M, F> {
+impl<const N: usize, const M: usize, const F: usize> Notation for BoardGame<N, M, F> {
     fn show(&self, board: &Board<N, F>) -> String {
         self.grid(board).to_string()
     }
@@ -166,5 +169,12 @@ impl<const N: usize, const M: usize, const F: usize> Notation for BoardGame<'_, 
 
     fn draw(&self, board: &Board<N, F>) -> Option<String> {
         Some(self.grid(board)).filter(|grid| !grid.cells.is_empty()).map(|grid| grid.drawn())
+    }
+}
+
+impl<const N: usize, const M: usize, const F: usize> Scenic for BoardGame<N, M, F> {
+    fn scene(&self, board: &Board<N, F>) -> Scene {
+        let Grid { cols, cells, .. } = self.grid(board);
+        Scene::Board { cols, cells, sides: self.rules.sides() }
     }
 }

@@ -41,7 +41,7 @@ use picture::Picture;
 pub use theory::Derived;
 use theory::Theory;
 
-use super::loaded::{self, AnyGame, Loaded, Task};
+use super::loaded::{self, AnyGame, Job, Loaded};
 use super::loader::Loader;
 use super::schema;
 use crate::base::{Budget, Error, Result, Source};
@@ -126,13 +126,13 @@ fn rows_and_cols(size: &[i64]) -> Result<[usize; 2]> {
 
 impl Rules {
     /// Picks the narrowest position that holds every board of the run, and dispatches on it once.
-    pub(super) fn run<T: Task>(&self, at: &[String], task: T) -> Result<T::Output> {
+    pub(super) fn run<T: Job>(self: &Arc<Self>, at: &[String], task: T) -> Result<T::Output> {
         let terms = at.iter().flat_map(|text| terms(text));
         let mut boards = terms.map(|text| self.typed(text)).collect::<Result<Vec<_>>>()?;
         if boards.is_empty() {
             boards.push(self.start.clone());
         }
-        let theory = Theory::new(self, boards)?;
+        let theory = Arc::new(Theory::new(self, boards)?);
         let size = theory.rules.size;
         let cells = size[0] * size[1];
         match (cells * theory.rules.alphabet.planes(), cells) {
@@ -153,15 +153,26 @@ impl Rules {
         Ok(Theory::new(self, vec![self.start.clone()])?.derived())
     }
 
-    fn play<const N: usize, const M: usize, const F: usize, T: Task>(
-        &self,
-        theory: &Theory,
+    fn play<const N: usize, const M: usize, const F: usize, T: Job>(
+        self: &Arc<Self>,
+        theory: &Arc<Theory>,
         frames: &[[usize; 2]],
         at: &[String],
         task: T,
     ) -> Result<T::Output> {
-        let game = BoardGame::<N, M, F>::new(self, theory, frames);
+        let game = Arc::new(BoardGame::<N, M, F>::new(self.clone(), theory.clone(), frames));
         loaded::run(&game, || game.pack(&self.start), at, task)
+    }
+
+    /// The piece that each player's own moves name first, if the two differ.
+    fn sides(&self) -> [Option<char>; 2] {
+        let [left, right] = Player::BOTH.map(|player| {
+            let own = self.moves.iter().filter(|(by, _)| *by == Some(player));
+            own.flat_map(|(_, steps)| steps)
+                .flat_map(Pattern::symbols)
+                .find(|it| it.is_alphanumeric())
+        });
+        if left == right { [None; 2] } else { [left, right] }
     }
 
     fn typed(&self, text: &str) -> Result<Grid> {

@@ -1,5 +1,7 @@
 //! Custom games that differ only in their start.
 
+use std::sync::Arc;
+
 use super::Program;
 use super::game::CustomGame;
 use super::key::{Key, Narrow, Wide};
@@ -10,7 +12,7 @@ use crate::game::Play;
 use crate::rules::family::{Family, FamilyTask, Starts};
 
 struct CustomStarts<'a, K> {
-    game: &'a CustomGame<'a, K>,
+    game: &'a CustomGame<K>,
     formulas: &'a Formulas,
     program: &'a Program,
 }
@@ -20,7 +22,7 @@ type Formulas = (Formula, Option<Formula>);
 
 impl Program {
     pub(in crate::rules) fn run_family(
-        &self,
+        self: &Arc<Self>,
         family: Family<'_>,
         task: &impl FamilyTask,
     ) -> Result<()> {
@@ -44,7 +46,7 @@ impl Program {
     }
 
     fn attempt_family<K: Key>(
-        &self,
+        self: &Arc<Self>,
         variables: Variables,
         formulas: &Formulas,
         task: &impl FamilyTask,

@@ -4,34 +4,30 @@ use std::cmp::Reverse;
 use std::marker::PhantomData;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use hashbrown::HashMap;
-
 use super::Program;
 use super::key::Key;
+use super::notation::Named;
 use super::packing::Records;
 use super::sieves::Sieves;
 use crate::base::{Budget, Error, ErrorKind, Result, quoted};
-use crate::expr::{Bounds, Described, Fault, Layout, Machine, Rewrite, Tests, Value, Variables};
+use crate::expr::{Bounds, Fault, Layout, Machine, Rewrite, Tests, Value, Variables};
 use crate::game::{
     Effect, Ending, Game, Move, Moves, Notation, Outcome, Packable, Packing, Play, Player, Scan,
     Traits, Verdict,
 };
 
-pub(super) struct CustomGame<'a, K> {
-    program: &'a Program,
-    layout: Arc<Layout>,
-    moves: Machine,
+pub(super) struct CustomGame<K> {
+    pub(super) program: Arc<Program>,
+    pub(super) layout: Arc<Layout>,
+    pub(super) moves: Machine,
     parts: Option<Machine>,
     ends: Tests,
     variables: Variables,
     sieves: OnceLock<Option<Sieves>>,
     /// Bounds that hold a position which this packing does not.
     outgrown: Mutex<Option<Vec<Bounds>>>,
-    /// The names of the moves from the last position whose moves were named.
-    named: Mutex<Option<Names<K>>>,
+    pub(super) named: Named<K>,
 }
-
-type Names<K> = ((K, Player), HashMap<Move<K>, String>);
 
 /// Which code was running.
 #[derive(Clone, Copy)]
@@ -40,15 +36,15 @@ enum Field {
     Other(&'static str),
 }
 
-impl<'a, K: Key> CustomGame<'a, K> {
+impl<K: Key> CustomGame<K> {
     pub(super) fn new(
-        program: &'a Program,
+        program: &Arc<Program>,
         variables: Variables,
         moves: Arc<Rewrite>,
         parts: Option<Arc<Rewrite>>,
     ) -> Result<Self> {
         Ok(Self {
-            program,
+            program: program.clone(),
             layout: variables.layout.clone(),
             ends: Tests::new(&variables, &program.ends)?,
             parts: parts.map(|parts| Machine::new(variables.clone(), parts)),
@@ -56,13 +52,13 @@ impl<'a, K: Key> CustomGame<'a, K> {
             moves: Machine::new(variables.clone(), moves),
             variables,
             outgrown: Mutex::new(None),
-            named: Mutex::new(None),
+            named: Named::default(),
         })
     }
 
     pub(super) fn pack(&self, values: &[Value]) -> Result<K> {
         let wider = || {
-            let earlier = self.outgrown.lock().unwrap_or_else(PoisonError::into_inner).take();
+            let earlier = self.wider();
             let bounds = earlier.as_ref().unwrap_or(&self.layout.bounds);
             bounds.iter().zip(values).map(|(bounds, value)| bounds.including(value)).collect()
         };
@@ -75,7 +71,7 @@ impl<'a, K: Key> CustomGame<'a, K> {
     /// Its sieves, if every move is along a line.
     #[inline]
     pub(super) fn sieves(&self) -> Option<&Sieves> {
-        let Program { traits, moves, ends, .. } = self.program;
+        let Program { traits, moves, ends, .. } = &*self.program;
         let is_simple = traits.plain && traits.impartial && ends.is_empty();
         self.sieves.get_or_init(|| is_simple.then(|| Sieves::new(moves, &self.variables))?).as_ref()
     }
@@ -88,10 +84,15 @@ impl<'a, K: Key> CustomGame<'a, K> {
 
     /// The outcome of a run, or the bounds with which to try it again.
     pub(super) fn conclude<T>(&self, outcome: Result<T>) -> Result<Result<T, Vec<Bounds>>> {
-        match (outcome, self.outgrown.lock().unwrap_or_else(PoisonError::into_inner).take()) {
+        match (outcome, self.wider()) {
             (Err(error), Some(bounds)) if error.kind() == ErrorKind::Outgrown => Ok(Err(bounds)),
             (outcome, _) => outcome.map(Ok),
         }
+    }
+
+    /// Takes the bounds that a position has asked for.
+    pub(super) fn wider(&self) -> Option<Vec<Bounds>> {
+        self.outgrown.lock().unwrap_or_else(PoisonError::into_inner).take()
     }
 
     fn outgrow(&self, bounds: Vec<Bounds>) -> Error {
@@ -125,7 +126,7 @@ impl<'a, K: Key> CustomGame<'a, K> {
     }
 
     #[inline]
-    fn as_move(&self, result: &[u64]) -> Move<K> {
+    pub(super) fn as_move(&self, result: &[u64]) -> Move<K> {
         let (record, effect) = result.split_at(self.width());
         let effect = match *effect {
             [score, again] => Effect { score: score.cast_signed(), again: again != 0 },
@@ -147,7 +148,7 @@ impl<'a, K: Key> CustomGame<'a, K> {
     }
 }
 
-impl<K: Key> Game for CustomGame<'_, K> {
+impl<K: Key> Game for CustomGame<K> {
     type Position = K;
 
     #[inline]
@@ -251,39 +252,12 @@ impl<K: Key> Game for CustomGame<'_, K> {
     }
 }
 
-impl<K: Key> Packable for CustomGame<'_, K> {
+impl<K: Key> Packable for CustomGame<K> {
     fn packing(&self, _: &K) -> Result<impl Packing<Position = K>> {
         Ok(Records(&self.layout, PhantomData))
     }
 
     fn learned(&self) -> Vec<u8> {
         postcard::to_stdvec(&self.layout.bounds).unwrap_or_default()
-    }
-}
-
-impl<K: Key> Notation for CustomGame<'_, K> {
-    fn show(&self, position: &K) -> String {
-        let variables = self.program.start.names.iter().zip(self.layout.unpack(position.words()));
-        variables.map(|(name, value)| format!("{name} = {value}")).collect::<Vec<_>>().join("; ")
-    }
-
-    fn parse(&self, text: &str) -> Result<K> {
-        self.pack(&self.program.start.normalized(self.program.start.typed(text)?)?)
-    }
-
-    fn name(&self, from: &K, mover: Player, made: &Move<K>) -> String {
-        let (node, mut named) =
-            ((from.clone(), mover), self.named.lock().unwrap_or_else(PoisonError::into_inner));
-        named.take_if(|(earlier, _)| *earlier != node);
-        let (_, names) = named.get_or_insert_with(|| {
-            let name = |it: Described| {
-                (self.as_move(&it.record), self.program.labels[it.rule].fill(&it.bindings))
-            };
-            // Backwards, so that an option is named for the first move that reaches it.
-            let described =
-                self.moves.describe(from.words(), mover == Player::Left).unwrap_or_default();
-            (node, described.into_iter().rev().map(name).collect())
-        });
-        names.get(made).cloned().unwrap_or_else(|| format!("move to {}", self.show(&made.to)))
     }
 }

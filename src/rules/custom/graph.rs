@@ -5,6 +5,7 @@ use std::path::Path;
 use super::graph6;
 use crate::base::Result;
 use crate::expr::Graph;
+use crate::game::Shape;
 use crate::rules::field::Given;
 use crate::rules::graph::Arrows;
 use crate::rules::loader::Loader;
@@ -49,5 +50,6 @@ fn numbered(arrows: &Arrows) -> Result<Graph> {
         vertices: numbers.iter().copied().collect(),
         edges: edges.collect(),
         directed: false,
+        shape: Shape::Free,
     })
 }

@@ -3,6 +3,7 @@
 
 use crate::base::{Error, Result, Source, count};
 use crate::expr::Graph;
+use crate::game::Shape;
 
 /// The graphs of a file, unread.
 pub(crate) fn lines(source: &Source) -> impl Iterator<Item = &str> {
@@ -49,5 +50,10 @@ pub(crate) fn read(line: &str) -> Result<Graph> {
     let present = (0..).map(|bit: usize| triangle[bit / 6] >> (5 - bit % 6) & 1 == 1);
     let edges =
         pairs.into_iter().zip(present).filter_map(|(pair, present)| present.then_some(pair));
-    Ok(Graph { vertices: all().collect(), edges: edges.collect(), directed: false })
+    Ok(Graph {
+        vertices: all().collect(),
+        edges: edges.collect(),
+        directed: false,
+        shape: Shape::Free,
+    })
 }

@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-pub(super) trait Key: Clone + Eq + Hash + Send + Sync {
+pub(super) trait Key: Clone + Eq + Hash + Send + Sync + 'static {
     /// How many words it has, if that is fixed.
     const WORDS: Option<usize>;
 

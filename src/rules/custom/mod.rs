@@ -6,6 +6,7 @@ mod graph;
 pub(crate) mod graph6;
 mod key;
 mod label;
+mod notation;
 mod packing;
 mod program;
 mod sieve;
@@ -100,10 +101,17 @@ pub(super) fn load(rules: &schema::Custom, loader: &Loader<'_>) -> Result<Loaded
         ends,
         traits,
         budget: loader.budget.clone(),
+        numbers_edges: numbers_edges(loader.definition)?,
     };
     program.check_types()?;
     let game = AnyGame::Custom(program.into());
     Ok(loader.finish(game, None))
+}
+
+/// A guess, which changes only how positions are first drawn.
+fn numbers_edges(definition: &Definition) -> Result<bool> {
+    let text = definition.rules_text()?;
+    Ok(["len(edges)", "enumerate(edges)"].iter().any(|it| text.contains(it)))
 }
 
 fn rule(written: &schema::Move, loader: &Loader<'_>) -> Result<Rule> {

@@ -12,7 +12,7 @@ use crate::base::{Budget, Error, ErrorKind, Result};
 use crate::conformance;
 use crate::expr::{Bounds, Expr, Layout, Machine, Rewrite, Rule, Tests, Value, Variables};
 use crate::game::{Ending, Traits, terms};
-use crate::rules::loaded::{self, Task};
+use crate::rules::loaded::{self, Job};
 
 pub(in crate::rules) struct Program {
     pub(super) start: Start,
@@ -24,6 +24,8 @@ pub(in crate::rules) struct Program {
     pub(super) stuck: Ending,
     pub(super) traits: Traits,
     pub(super) budget: Budget,
+    /// See [`Diagram`](crate::Diagram).
+    pub(super) numbers_edges: bool,
 }
 
 /// The result of one try, unless it needs these wider bounds.
@@ -41,8 +43,8 @@ impl Program {
         Tests::check(&variables, &self.ends)
     }
 
-    pub(in crate::rules) fn run<T: Task>(
-        &self,
+    pub(in crate::rules) fn run<T: Job>(
+        self: &Arc<Self>,
         at: &[String],
         learned: &[u8],
         task: &T,
@@ -68,7 +70,7 @@ impl Program {
     }
 
     /// Tests `normalize` against play without it.
-    pub(in crate::rules) fn check_normalize(&self, budget: &Budget) -> Result<()> {
+    pub(in crate::rules) fn check_normalize(self: &Arc<Self>, budget: &Budget) -> Result<()> {
         if self.moves.finally.is_empty() {
             return Ok(());
         }
@@ -93,14 +95,15 @@ impl Program {
         })
     }
 
-    fn attempt<K: Key, T: Task>(
-        &self,
+    fn attempt<K: Key, T: Job>(
+        self: &Arc<Self>,
         variables: Variables,
         start: &Result<Vec<Value>>,
         at: &[String],
         task: &T,
     ) -> Attempt<T::Output> {
         let game = CustomGame::<K>::new(self, variables, self.moves.clone(), self.parts.clone())?;
+        let game = Arc::new(game);
         let start = || game.pack(start.as_ref().map_err(Error::clone)?);
         game.conclude(loaded::run(&game, start, at, task.clone()))
     }

@@ -59,7 +59,7 @@ pub(super) fn load(rules: &schema::Graph, loader: &Loader<'_>) -> Result<Loaded>
     }
     .map_err(|error| start.blame(error));
 
-    let game = AnyGame::Graph(TokenGame::new(arrows, &ends, rules.stuck)?, start);
+    let game = AnyGame::Graph(TokenGame::new(arrows, &ends, rules.stuck)?.into(), start);
     Ok(loader.finish(game, None))
 }
 

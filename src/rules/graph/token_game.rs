@@ -1,12 +1,18 @@
 //! The game of one token on a directed graph.
 
+use indexmap::IndexSet;
 use petgraph::algo::toposort;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
 
 use super::arrows::{self, Arrows, Names};
 use crate::base::{Error, Result};
-use crate::game::{Ending, Game, Moves, Notation, Packable, Packing, Player, Traits};
+use crate::game::{
+    Diagram, Ending, Game, Moves, Notation, Packable, Packing, Player, Scene, Scenic, Shape, Traits,
+};
+
+/// The most vertices in a diagram.
+const MOST_DRAWN: usize = 32;
 
 pub(in crate::rules) struct TokenGame {
     /// A vertex may end the game, and an arrow may belong to one player.
@@ -117,5 +123,42 @@ impl Notation for TokenGame {
         let vertex =
             [text, text.trim()].into_iter().find_map(|name| arrows::find(&self.names, name));
         vertex.ok_or_else(|| arrows::unknown(&self.names, text))
+    }
+}
+
+impl Scenic for TokenGame {
+    fn scene(&self, vertex: &u32) -> Scene {
+        Scene::Token { vertex: self.show(vertex) }
+    }
+
+    /// All of a small graph, and otherwise what the tokens reach first.
+    fn diagram(&self, around: &[&u32]) -> Option<Diagram> {
+        let whole = self.names.len() <= MOST_DRAWN;
+        let mut drawn: IndexSet<NodeIndex> = if whole {
+            self.graph.node_indices().collect()
+        } else {
+            around.iter().map(|&&it| it.into()).collect()
+        };
+        for at in 0..MOST_DRAWN {
+            let Some(&from) = drawn.get_index(at) else { break };
+            for to in self.graph.neighbors(from) {
+                if drawn.len() < MOST_DRAWN {
+                    drawn.insert(to);
+                }
+            }
+        }
+        let arrows = drawn.iter().enumerate().flat_map(|(from, &vertex)| {
+            self.graph.edges(vertex).map(move |it| (from, it.target(), *it.weight()))
+        });
+        let edges =
+            arrows.filter_map(|(from, to, only)| Some((from, drawn.get_index_of(&to)?, only)));
+        Some(Diagram {
+            vertices: drawn.iter().map(|it| self.names[it.index()].to_string()).collect(),
+            edges: edges.collect::<IndexSet<_>>().into_iter().collect(),
+            directed: true,
+            whole,
+            shape: Shape::Free,
+            numbers_edges: false,
+        })
     }
 }

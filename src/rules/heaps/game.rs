@@ -4,7 +4,9 @@ use super::code::Code;
 use super::position::{Heaps, Sizes};
 use super::theory::HeapTheory;
 use crate::base::{Budget, Error, Result, list};
-use crate::game::{Game, Genus, Move, Moves, Notation, Outcome, Play, Player, Traits, Verdict};
+use crate::game::{
+    Game, Genus, Move, Moves, Notation, Outcome, Play, Player, Scene, Scenic, Traits, Verdict,
+};
 
 pub(crate) struct HeapGame {
     pub(crate) theory: HeapTheory,
@@ -105,6 +107,12 @@ impl Notation for HeapGame {
             (taken, 0 | 1) => format!("take {taken} from {heap}"),
             (taken, _) => format!("take {taken} from {heap}, leaving {}", list(left)),
         }
+    }
+}
+
+impl Scenic for HeapGame {
+    fn scene(&self, heaps: &Heaps) -> Scene {
+        Scene::Heaps { heaps: heaps.sizes().into_vec() }
     }
 }
 

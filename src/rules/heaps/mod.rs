@@ -58,10 +58,11 @@ pub(super) fn load(rules: &schema::Heaps, loader: &Loader<'_>) -> Result<Loaded>
     Ok(loader.finish(AnyGame::Heaps(rule, start), None))
 }
 
+#[derive(Clone)]
 pub(super) enum Rule {
     Fixed(Arc<HeapGame>),
     /// The amounts are those that pass a test, and are listed up to the largest heap in play.
-    Tested(Box<Predicate>, Budget),
+    Tested(Arc<Predicate>, Budget),
 }
 
 impl Rule {

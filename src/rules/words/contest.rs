@@ -35,8 +35,8 @@ pub(crate) fn read(source: &Source, budget: &Budget) -> Result<(Loaded, Match)> 
         let message = format!("expected {}, found {}", count(announced, "word"), words.read);
         return Err(source.blame(n, Error::input(message).help(FORMAT)));
     }
-    let game = AnyGame::Prefixes(Prefixes::new(list, Completing::Continues));
-    let (name, identity) = ("Trie prefix game".to_owned(), Identity::default());
+    let game = AnyGame::Prefixes(Prefixes::new(list, Completing::Continues).into());
+    let (name, identity) = ("Trie prefix game".to_owned(), Identity::default().into());
     Ok((Loaded { name, game, words: Some(words), identity }, rules))
 }
 

@@ -79,9 +79,9 @@ pub(super) fn load(rules: &schema::Words, loader: &Loader<'_>) -> Result<Loaded>
     };
     let words = Some(list.count());
     let game = if loader.flag(rules.either_end.as_ref())? {
-        AnyGame::Substrings(Substrings::new(list, rules.completing, loader.budget)?)
+        AnyGame::Substrings(Substrings::new(list, rules.completing, loader.budget)?.into())
     } else {
-        AnyGame::Prefixes(Prefixes::new(list, rules.completing))
+        AnyGame::Prefixes(Prefixes::new(list, rules.completing).into())
     };
     Ok(loader.finish(game, words))
 }

@@ -7,7 +7,8 @@ use super::list::{Word, WordList};
 use super::{Completing, not_in_list, spelled};
 use crate::base::{Budget, Result};
 use crate::game::{
-    Ending, Game, Move, Moves, Notation, Outcome, Packable, Packing, Play, Player, Traits, Verdict,
+    Ending, Game, Move, Moves, Notation, Outcome, Packable, Packing, Play, Player, Scene, Scenic,
+    Traits, Verdict,
 };
 
 pub(in crate::rules) struct Prefixes {
@@ -176,5 +177,11 @@ impl Notation for Prefixes {
 
     fn name(&self, from: &Prefix, _: Player, made: &Move<Prefix>) -> String {
         format!("add {}", spelled(&self.show(&made.to)[from.length as usize..]))
+    }
+}
+
+impl Scenic for Prefixes {
+    fn scene(&self, at: &Prefix) -> Scene {
+        Scene::Word { word: self.show(at) }
     }
 }

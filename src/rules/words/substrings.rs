@@ -7,7 +7,9 @@ use super::automaton::{Automaton, ROOT};
 use super::list::WordList;
 use super::{Completing, not_in_list, spelled};
 use crate::base::{Budget, Result};
-use crate::game::{Ending, Game, Move, Moves, Notation, Packable, Packing, Player, Traits};
+use crate::game::{
+    Ending, Game, Move, Moves, Notation, Packable, Packing, Player, Scene, Scenic, Traits,
+};
 
 pub(in crate::rules) struct Substrings {
     list: WordList,
@@ -145,5 +147,11 @@ impl Notation for Substrings {
             Some(letter) => format!("add {} at the back", spelled(letter)),
             None => format!("add {} at the front", spelled(&after[..after.len() - before.len()])),
         }
+    }
+}
+
+impl Scenic for Substrings {
+    fn scene(&self, at: &Substring) -> Scene {
+        Scene::Word { word: self.show(at) }
     }
 }

@@ -44,6 +44,7 @@ use worth::{Judge, Worth};
 
 use crate::base::{Budget, Result};
 use crate::game::{Game, Move, Moves, Outcome, Packing, Play, Player};
+use crate::store::Shelf;
 
 /// The result and remoteness of every position that play can reach from a start.
 ///
@@ -83,7 +84,21 @@ pub struct Census<'a, G, P> {
     works: Works<'a>,
     atlas: Atlas,
     tally: Tally,
-    start: Vec<u64>,
+    plan: Plan,
+}
+
+/// A census apart from its game, so that the two can be kept side by side.
+pub(crate) struct Findings {
+    shelf: Shelf,
+    atlas: Atlas,
+    tally: Tally,
+    plan: Plan,
+}
+
+impl<G, P> From<Census<'_, G, P>> for Findings {
+    fn from(Census { works, atlas, tally, plan, .. }: Census<'_, G, P>) -> Self {
+        Self { shelf: works.shelf, atlas, tally, plan }
+    }
 }
 
 impl<'a, G: Game, P: Packing<Position = G::Position>> Census<'a, G, P> {
@@ -118,11 +133,11 @@ impl<'a, G: Game, P: Packing<Position = G::Position>> Census<'a, G, P> {
             database.plan().check(database.name(), &plan).map_err(vault::with_way_out)?;
             return Self::open((game, packing), position, &database, budget);
         }
-        let mut works =
-            Works::new(Box::new(space.clone()), &plan, vault.map(|it| it.journal.clone()), budget);
+        let shelf = Shelf::new(vault.map(|it| it.journal.clone()), budget);
+        let mut works = Works::new(Box::new(space.clone()), &plan, shelf, budget);
         works.check_symmetries(&plan.start)?;
         let passes::Progress { layers, tally, .. } = passes::run(&mut works, &mut plan, vault)?;
-        Ok(Self { space, works, atlas: Atlas::new(layers), tally, start: plan.start })
+        Ok(Self { space, works, atlas: Atlas::new(layers), tally, plan })
     }
 
     /// The census in a database, which must have been made by this game from `start`.
@@ -139,9 +154,20 @@ impl<'a, G: Game, P: Packing<Position = G::Position>> Census<'a, G, P> {
         {
             return Err(database.archive.damaged());
         }
-        let works =
-            Works::new(Box::new(space.clone()), &plan, Some(database.archive.clone()), budget);
-        Ok(Self { space, works, atlas: Atlas::new(layers), tally, start: plan.start })
+        let (shelf, atlas) =
+            (Shelf::new(Some(database.archive.clone()), budget), Atlas::new(layers));
+        Ok(Self::resume((game, packing), Findings { shelf, atlas, tally, plan }, budget))
+    }
+
+    /// The census whose findings these are, given its game and packing again.
+    pub(crate) fn resume(
+        (game, packing): (&'a G, &'a P),
+        Findings { shelf, atlas, tally, plan }: Findings,
+        budget: &Budget,
+    ) -> Self {
+        let space = Packed::new(game, packing);
+        let works = Works::new(Box::new(space.clone()), &plan, shelf.within(budget), budget);
+        Self { space, works, atlas, tally, plan }
     }
 
     /// How many positions have each result and remoteness.
@@ -160,8 +186,8 @@ impl<'a, G: Game, P: Packing<Position = G::Position>> Census<'a, G, P> {
         made: &Move<G::Position>,
         mover: Player,
     ) -> Result<Option<Standing>> {
-        let (judge, option) = (self.works.judge, self.worth(&made.to, made.effect.next(mover))?);
-        option.map(|it| Ok(judge.standing(judge.through(made.effect, it)?))).transpose()
+        let option = self.standing(&made.to, made.effect.next(mover))?;
+        option.map(|it| it.before(made.effect, self.plan.play())).transpose()
     }
 
     /// The first move that keeps the result, with its remoteness or margin. There is none where play is
@@ -180,7 +206,7 @@ impl<'a, G: Game, P: Packing<Position = G::Position>> Census<'a, G, P> {
 
     /// A position of the greatest remoteness, and its mover: the start if that is one, and in a scoring game.
     pub fn farthest(&mut self) -> Result<Option<(G::Position, Player)>> {
-        let (judge, start) = (self.works.judge, self.space.node(&self.start));
+        let (judge, start) = (self.works.judge, self.space.node(&self.plan.start));
         let greatest = judge.standing(self.tally.greatest);
         if matches!(greatest.result, Outcome::Draw | Outcome::Unknown) && !judge.scoring {
             return Ok(None);

@@ -1,6 +1,5 @@
 //! What every part of a census works with.
 
-use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -11,7 +10,7 @@ use super::scout::{Idle, Scout};
 use super::space::Space;
 use super::worth::{Judge, Worth};
 use crate::base::{Budget, Crew, Error, ErrorKind, Result};
-use crate::store::{Archive, Shelf};
+use crate::store::Shelf;
 
 /// The most words of keys in one piece of work, and the fewest moves.
 const LARGEST_PIECE: usize = 1 << 14;
@@ -37,7 +36,7 @@ impl<'a> Works<'a> {
     pub(super) fn new(
         space: Box<dyn Space<'a> + 'a>,
         plan: &Plan,
-        archive: Option<Arc<Archive>>,
+        shelf: Shelf,
         budget: &Budget,
     ) -> Self {
         Self {
@@ -45,7 +44,7 @@ impl<'a> Works<'a> {
             width: plan.start.len(),
             judge: plan.judge,
             ranking: plan.ranking.clone(),
-            shelf: Shelf::new(archive, budget),
+            shelf,
             crew: Crew::new(budget),
             baseline: budget.resident(),
             space,

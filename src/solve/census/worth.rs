@@ -39,6 +39,17 @@ pub struct Standing {
     pub margin: Option<i64>,
 }
 
+impl Standing {
+    /// That of a move to its maker, if this is that of its option.
+    pub(crate) fn before(self, effect: Effect, play: Play) -> Result<Self> {
+        let margin = self.margin.map(|it| margin_through(Margin(play).signed(effect)?, it));
+        let (margin, result) =
+            (margin.transpose()?, if effect.again { self.result } else { self.result.reversed() });
+        let result = margin.map_or(result, Outcome::of_margin);
+        Ok(Self { result, remoteness: self.remoteness.map(|it| it + 1), margin })
+    }
+}
+
 /// How worths are reckoned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Judge {

@@ -166,6 +166,17 @@ impl Match {
         })
     }
 
+    /// What each result of a round, counted from 0, makes the match worth to `player`.
+    pub(crate) fn stakes(
+        self,
+        schedule: &[Round],
+        (round, starter): (u64, Player),
+        player: Player,
+    ) -> [(Outcome, i64); 3] {
+        let pays = Worths::new(self, schedule).pays(round, starter);
+        if player == starter { pays } else { pays.map(|(outcome, pay)| (outcome.reversed(), -pay)) }
+    }
+
     /// Fails unless the match, with a schedule of this length, is within the limits.
     pub(crate) fn validate(self, schedule: usize) -> Result<()> {
         if !(1..=Self::MOST_ROUNDS).contains(&self.rounds) {
