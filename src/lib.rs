@@ -35,9 +35,11 @@
 //! Large games are solved on all cores, within the [`Limits`] of a [`Budget`].
 //!
 //! The default feature `cli` builds the `bouton` command. A library user can switch it off, and keep
-//! `png` to draw a [`Figure`] in pixels.
+//! `png` to draw a [`Figure`] in pixels. The feature `mpi` joins a [`Cluster`] through MPI.
 
 mod base;
+#[cfg(feature = "cli")]
+pub mod cli;
 pub mod conformance;
 mod expr;
 mod game;
@@ -48,7 +50,9 @@ mod store;
 pub mod study;
 mod theory;
 
-pub use base::{Budget, Error, ErrorKind, Limits, Place, Progress, Result, Source};
+pub use base::{
+    Budget, Cluster, Error, ErrorKind, Limits, Place, Progress, Result, Share, Source, Transport,
+};
 pub use expr::{Members, Value};
 pub use game::{
     Diagram, Effect, Ending, Expansion, Game, Genus, Held, Move, Moves, Notation, Outcome,

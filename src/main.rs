@@ -1,7 +1,5 @@
 //! The `bouton` command.
 
-mod cli;
-
 fn main() -> std::process::ExitCode {
-    cli::main()
+    bouton::cli::run(std::env::args_os()).into()
 }

@@ -36,6 +36,22 @@ pub struct Limits {
     pub timeout: Option<Duration>,
 }
 
+impl Limits {
+    /// The limits of one of so many processes on a machine: where none is given, its part of the default.
+    #[must_use]
+    pub fn shared_by(self, processes: usize) -> Self {
+        let processes = processes.max(1);
+        let threads =
+            NonZeroUsize::new(Budget::default().threads() / processes).unwrap_or(NonZeroUsize::MIN);
+        let memory = || Some(memory::affordable() / processes as u64);
+        Self {
+            threads: self.threads.or(Some(threads)),
+            memory: self.memory.or_else(memory),
+            ..self
+        }
+    }
+}
+
 /// How far a run has come.
 #[derive(Clone, Copy, Debug)]
 pub struct Progress {
@@ -71,6 +87,8 @@ struct Meter {
     began: Instant,
     /// When the clock was last started, in microseconds since `began`.
     renewed: AtomicU64,
+    /// The microseconds after which it interrupts itself.
+    allowed: AtomicU64,
     interrupted: AtomicBool,
     positions: AtomicU64,
     /// The resident size when last read, plus what has been claimed since.
@@ -95,6 +113,7 @@ impl Budget {
             limits,
             began: Instant::now(),
             renewed: AtomicU64::new(0),
+            allowed: AtomicU64::new(u64::MAX),
             interrupted: AtomicBool::new(false),
             positions: AtomicU64::new(0),
             memory: AtomicU64::new(limits.memory.map_or(0, |_| memory::resident())),
@@ -110,11 +129,22 @@ impl Budget {
     ///
     /// A solver keeps its budget, so this gives each of its questions the limits to itself.
     pub fn renew(&self) {
+        self.renew_for(Duration::MAX);
+    }
+
+    /// The same, for a run that is [interrupted](Self::interrupt) after a while.
+    pub fn renew_for(&self, time: Duration) {
         let meter = &*self.meter;
+        meter.allowed.store(time.as_micros().try_into().unwrap_or(u64::MAX), Relaxed);
         meter.renewed.store(meter.began.elapsed().as_micros().try_into().unwrap_or(0), Relaxed);
         meter.next_poll.store(POLL_MILLISECONDS, Relaxed);
         meter.positions.store(0, Relaxed);
-        meter.interrupted.store(false, Relaxed);
+        self.resume();
+    }
+
+    /// Forgets an interruption.
+    pub(crate) fn resume(&self) {
+        self.meter.interrupted.store(false, Relaxed);
     }
 
     /// Makes the run end soon with [`ErrorKind::Interrupted`].
@@ -130,12 +160,15 @@ impl Budget {
     /// Fails if the run must stop. Long loops call it every few thousand steps.
     pub fn check(&self) -> Result<()> {
         let meter = &*self.meter;
-        if self.is_interrupted() {
-            return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
-        }
         let now = Instant::now();
         let elapsed =
             now.duration_since(meter.began + Duration::from_micros(meter.renewed.load(Relaxed)));
+        if elapsed > Duration::from_micros(meter.allowed.load(Relaxed)) {
+            self.interrupt();
+        }
+        if self.is_interrupted() {
+            return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
+        }
         if let Some(timeout) = meter.limits.timeout.filter(|&timeout| elapsed >= timeout) {
             let message = format!("the time limit of {timeout:?} was reached");
             return Err(Error::new(ErrorKind::Limit, message)

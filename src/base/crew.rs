@@ -5,18 +5,25 @@ use std::sync::OnceLock;
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
-use super::{Budget, Result};
+use super::{Budget, Cluster, Result};
 
 /// Its threads start when there is first work for two, so a small job never waits for them.
 pub(crate) struct Crew {
     pub(crate) budget: Budget,
     pub(crate) threads: usize,
+    /// The processes among which its job is shared.
+    pub(crate) cluster: Cluster,
     pool: OnceLock<Result<ThreadPool>>,
 }
 
 impl Crew {
     pub(crate) fn new(budget: &Budget) -> Self {
-        Self { budget: budget.clone(), threads: budget.threads(), pool: OnceLock::new() }
+        Self::among(&Cluster::default(), budget)
+    }
+
+    pub(crate) fn among(cluster: &Cluster, budget: &Budget) -> Self {
+        let (threads, cluster) = (budget.threads(), cluster.clone());
+        Self { budget: budget.clone(), threads, cluster, pool: OnceLock::new() }
     }
 
     /// Does `work` on each piece, and gives the results in order.

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use serde::{Deserialize, Serialize};
 
 use super::wording::{list, nearest, quoted, size};
 
@@ -14,7 +15,7 @@ const MORE_MEMORY: &str = "raise --memory, or start from a smaller position";
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why there is no answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// A definition, file, position or option is wrong, or the question does not apply to the game.
@@ -35,7 +36,7 @@ pub enum ErrorKind {
 }
 
 /// A spot in a user's file.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Place {
     /// The file's name, as the user gave it.
     pub file: String,
@@ -49,10 +50,10 @@ pub struct Place {
 
 /// What went wrong, where, and what to do next. It displays as rustc's errors do.
 // Behind one pointer, so that a `Result` costs nothing on the paths that never fail.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Error(Arc<Details>);
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Details {
     kind: ErrorKind,
     message: String,

@@ -2,10 +2,13 @@
 
 mod budget;
 mod cells;
+mod cluster;
 mod crew;
 mod error;
 mod hashing;
 mod memory;
+#[cfg(feature = "mpi")]
+mod mpi;
 mod pace;
 mod recursion;
 mod source;
@@ -13,6 +16,7 @@ mod wording;
 
 pub use budget::{Budget, Limits, Progress};
 pub(crate) use cells::{as_text, from_csv};
+pub use cluster::{Cluster, Share, Transport};
 pub(crate) use crew::Crew;
 pub use error::{Error, ErrorKind, Place, Result};
 pub(crate) use hashing::hash;

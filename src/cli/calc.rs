@@ -3,12 +3,11 @@
 use std::io::{IsTerminal, stdin};
 use std::path::PathBuf;
 
-use bouton::study::{CalcReport, Session};
-use bouton::{Budget, Result, ShortGame, Source, Term};
-
 use super::prompt::Prompt;
 use super::showing::Showing;
 use super::{Output, Spinner, fail, limits, say};
+use crate::study::{CalcReport, Session};
+use crate::{Budget, Result, ShortGame, Source, Term};
 
 const NOTATION: &str = "\
 Notation:

@@ -2,12 +2,11 @@
 
 use std::path::PathBuf;
 
-use bouton::study::{self, Files, Question};
-use bouton::{Budget, Figure, Play, Result};
-
 use super::Output;
 use super::game::Setup;
 use super::picture::Picture;
+use crate::study::{self, Files, Question};
+use crate::{Budget, Cluster, Figure, Play, Result};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -33,14 +32,16 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    pub(super) fn run(self, json: bool, budget: &Budget) -> Result<Output> {
+    pub(super) fn run(self, json: bool, cluster: &Cluster, budget: &Budget) -> Result<Output> {
         let Self { game, setup, play, save, force, list, plot } = self;
         let game = setup.load(game, budget)?;
         let question =
             Question { at: setup.at, first: setup.first, play: Some(play), moves: false };
-        let report = study::census(&game, &question, &Files { save, force, list }, budget)?;
-        let plotted =
-            plot.map_or(Ok(()), |picture| picture.write(&Figure::histogram(&report), budget));
+        let report =
+            study::census_among(cluster, &game, &question, &Files { save, force, list }, budget)?;
+        let plotted = plot
+            .filter(|_| cluster.is_leader())
+            .map_or(Ok(()), |picture| picture.write(&Figure::histogram(&report), budget));
         Ok(Output::of(report, json).along_with(plotted))
     }
 }

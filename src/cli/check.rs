@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
-use bouton::{Budget, Result, study};
-
 use super::game::Settings;
 use super::{EXCEPTION_FOUND, Output};
+use crate::{Budget, Result, study};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bouton::{Budget, Definition, Loaded, Result};
+use crate::{Budget, Definition, Loaded, Result};
 
 #[derive(clap::Args)]
 pub(super) struct Settings {
@@ -20,7 +20,7 @@ pub(super) struct Setup {
     pub(super) at: Vec<String>,
     /// Who moves first
     #[arg(long, value_name = "PLAYER", default_value = "left", ignore_case = true)]
-    pub(super) first: bouton::Player,
+    pub(super) first: crate::Player,
 }
 
 impl Settings {
@@ -33,6 +33,11 @@ impl Settings {
             applied.reduce(|earlier, later| later.or(earlier)).transpose()?;
         }
         Ok(definitions)
+    }
+
+    /// The text with which a name was last set.
+    pub(super) fn given(&self, name: &str) -> Option<String> {
+        self.set.iter().rfind(|it| it.0 == name).map(|it| it.1.clone())
     }
 
     pub(super) fn open_one(&self, game: PathBuf, budget: &Budget) -> Result<Definition> {

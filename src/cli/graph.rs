@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use bouton::study::{Analyst, Crib, Extent, GraphReport, Question};
-use bouton::{Budget, Figure, Play, Result};
 use serde::Serialize;
 
 use super::game::Setup;
 use super::picture::Picture;
 use super::{Output, Spinner, say};
+use crate::study::{Analyst, Crib, Extent, GraphReport, Question};
+use crate::{Budget, Figure, Play, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Format {

@@ -1,8 +1,7 @@
 //! `bouton judge`.
 
-use bouton::{Budget, Result, Source, study};
-
 use super::Output;
+use crate::{Budget, Result, Source, study};
 
 pub(super) fn run(json: bool, budget: &Budget) -> Result<Output> {
     let report = study::judge(Source::read("<stdin>", std::io::stdin().lock(), budget)?, budget)?;

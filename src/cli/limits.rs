@@ -3,9 +3,8 @@
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use bouton::{Budget, Limits, Progress};
-
 use super::Spinner;
+use crate::{Budget, Limits, Progress};
 
 /// How long a run may take to notice that it must stop. One that waits for input never would.
 const GRACE: Duration = Duration::from_millis(250);
@@ -35,6 +34,14 @@ impl Arguments {
     pub(super) fn watched(self, watcher: impl Fn(Progress) + Send + Sync + 'static) -> Budget {
         let Self { threads, memory, timeout } = self;
         Budget::watched(Limits { threads, memory, timeout }, watcher)
+    }
+
+    /// Those of one of so many processes on this machine.
+    pub(super) fn shared_by(self, processes: usize) -> Self {
+        let Self { threads, memory, timeout } = self;
+        let Limits { threads, memory, timeout } =
+            Limits { threads, memory, timeout }.shared_by(processes);
+        Self { threads, memory, timeout }
     }
 
     /// The budget of a whole run, which Ctrl-C ends.
@@ -69,8 +76,9 @@ impl Arguments {
     }
 }
 
+/// Reads a size as `--memory` does.
 #[allow(clippy::cast_possible_truncation, clippy::cast_sign_loss, reason = "the cast saturates")]
-fn bytes(text: &str) -> Result<u64, &'static str> {
+pub fn bytes(text: &str) -> Result<u64, &'static str> {
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
     let unit = unit.to_ascii_uppercase();
     let unit = unit.strip_suffix("IB").or(unit.strip_suffix('B')).unwrap_or(&unit);

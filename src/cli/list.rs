@@ -1,8 +1,7 @@
 //! `bouton list`.
 
-use bouton::{Result, study};
-
 use super::Output;
+use crate::{Result, study};
 
 pub(super) fn run(json: bool) -> Result<Output> {
     Ok(Output::of(study::list()?, json))

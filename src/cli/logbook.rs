@@ -6,10 +6,11 @@ use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use bouton::study::{Table, Totals};
-use bouton::{Budget, Error, ErrorKind, Format, Result, Sheet};
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_64;
+
+use crate::study::{Table, Totals};
+use crate::{Budget, Cluster, Error, ErrorKind, Format, Result, Sheet};
 
 /// A kill loses about this much work.
 const INTERVAL: Duration = Duration::from_millis(100);
@@ -112,7 +113,11 @@ impl Logbook {
     }
 
     /// Writes the rest of the table.
-    pub(super) fn fill(mut self, table: &Table, sheet: &mut Sheet<'_>) -> Result<Totals> {
+    pub(super) fn fill(
+        mut self,
+        (table, cluster): (&Table, &Cluster),
+        sheet: &mut Sheet<'_>,
+    ) -> Result<Totals> {
         let (name, mut saved) = (self.path.display().to_string(), Instant::now());
         let failure = |error: io::Error| {
             Error::new(ErrorKind::Limit, format!("cannot write `{name}`: {error}"))
@@ -121,7 +126,7 @@ impl Logbook {
         if self.note.length == 0 {
             sheet.begin(&mut self.file).map_err(failure)?;
         }
-        let outcome = table.run(self.note.totals, &mut |rows, totals| {
+        let outcome = table.run_among(cluster, self.note.totals, &mut |rows, totals| {
             sheet
                 .rows(&mut self.file, rows, totals)
                 .and_then(|()| self.file.flush())

@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
-use bouton::{Budget, Decide, Match, Next, Play, Player, Result, study};
-
 use super::Output;
 use super::game::{Setup, number};
+use crate::{Budget, Decide, Match, Next, Play, Player, Result, study};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

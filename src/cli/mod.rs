@@ -7,6 +7,7 @@ mod explore;
 mod game;
 mod graph;
 mod judge;
+mod launcher;
 mod limits;
 mod list;
 mod logbook;
@@ -24,14 +25,17 @@ mod solve;
 mod table;
 mod value;
 
+use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::Write;
-use std::process::ExitCode;
 
-use bouton::{Budget, ErrorKind, Result};
 use clap::{Parser, Subcommand};
+use launcher::together;
+pub use limits::bytes;
 use output::Output;
 use progress::Spinner;
+
+use crate::{Budget, ErrorKind, Result};
 
 const EXCEPTION_FOUND: u8 = 1;
 const BAD_INPUT: u8 = 2;
@@ -96,13 +100,17 @@ impl Arguments {
             Command::Solve(it) => once(limits, |budget, spinner| it.run(json, budget, spinner)),
             Command::Match(it) => once(limits, |budget, _| it.run(json, budget)),
             Command::Judge => once(limits, |budget, _| judge::run(json, budget)),
-            Command::Census(it) => once(limits, |budget, _| it.run(json, budget)),
+            Command::Census(it) => {
+                together(limits, |cluster, budget, _| it.run(json, cluster, budget))
+            }
             Command::Value(it) => once(limits, |budget, _| it.run(json, budget)),
             Command::Calc(it) if it.is_interactive() => it.converse(json, limits),
             Command::Calc(it) => once(limits, |budget, spinner| it.run(json, budget, spinner)),
             Command::Period(it) => once(limits, |budget, _| it.run(json, budget)),
             Command::Quotient(it) => once(limits, |budget, _| it.run(json, budget)),
-            Command::Table(it) => once(limits, |budget, spinner| it.run(json, budget, spinner)),
+            Command::Table(it) => {
+                together(limits, |cluster, budget, spinner| it.run(json, cluster, budget, spinner))
+            }
             Command::Play(it) => it.run(json, limits),
             Command::Graph(it) => once(limits, |budget, spinner| it.run(json, budget, spinner)),
             Command::Explore(it) => it.run(json, limits),
@@ -113,8 +121,11 @@ impl Arguments {
     }
 }
 
-pub(crate) fn main() -> ExitCode {
-    ExitCode::from(Arguments::parse().run().unwrap_or_else(|error| fail(&error)))
+/// Runs the `bouton` command, whose name is the first argument, and gives its exit status.
+///
+/// It takes over Ctrl-C and standard output, and may end the process.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    Arguments::parse_from(arguments).run().unwrap_or_else(|error| fail(&error))
 }
 
 /// Runs a command that has one answer, and prints that.
@@ -135,7 +146,7 @@ fn say(words: &impl Display) {
 }
 
 /// Prints an error, and gives the exit status for it.
-fn fail(error: &bouton::Error) -> u8 {
+fn fail(error: &crate::Error) -> u8 {
     say(error);
     match error.kind() {
         ErrorKind::Breach => EXCEPTION_FOUND,

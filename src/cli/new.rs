@@ -4,9 +4,8 @@ use std::fs::{self, File};
 use std::io::{ErrorKind::AlreadyExists, Write};
 use std::path::PathBuf;
 
-use bouton::{Budget, Definition, Error, ErrorKind, Result};
-
 use super::Output;
+use crate::{Budget, Definition, Error, ErrorKind, Result};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

@@ -4,8 +4,9 @@ use std::cell::Cell;
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind::BrokenPipe, Write};
 
-use bouton::{Budget, Error, ErrorKind, Result};
 use serde::Serialize;
+
+use crate::{Budget, Error, ErrorKind, Result};
 
 type Writer = dyn FnOnce(&mut dyn Write) -> io::Result<()>;
 

@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
-use bouton::study::{self, Vary};
-use bouton::{Budget, Result};
-
 use super::Output;
 use super::game::{Settings, number};
+use crate::study::{self, Vary};
+use crate::{Budget, Result};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::PathBuf;
 
-use bouton::{Budget, Error, ErrorKind, Figure, Result};
+use crate::{Budget, Error, ErrorKind, Figure, Result};
 
 #[derive(Clone)]
 pub(super) struct Picture(PathBuf);
@@ -60,7 +60,7 @@ impl Picture {
     }
 
     /// Fails if it is one of the files that a game has read.
-    pub(super) fn spare(&self, game: &bouton::Loaded) -> Result<()> {
+    pub(super) fn spare(&self, game: &crate::Loaded) -> Result<()> {
         let own = self.0.canonicalize().ok();
         if own.is_some() && game.files().any(|it| it.canonicalize().ok() == own) {
             let message = format!("the game is read from `{}`", self.0.display());

@@ -3,13 +3,12 @@
 use std::io::{self, ErrorKind::BrokenPipe, Write};
 use std::path::PathBuf;
 
-use bouton::study::{Analyst, Bout};
-use bouton::{Budget, Commentary, Error, ErrorKind, Match, Play, Player, Result};
-
 use super::game::Setup;
 use super::matches::{Terms, rounds};
 use super::prompt::Prompt;
 use super::{Output, fail, limits};
+use crate::study::{Analyst, Bout};
+use crate::{Budget, Commentary, Error, ErrorKind, Match, Play, Player, Result};
 
 const COMMANDS: &str = "\
 A move is its number, its name, or enough words of that to tell it from the others.

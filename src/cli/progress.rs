@@ -4,8 +4,9 @@ use std::io::IsTerminal;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use bouton::Progress;
 use indicatif::{HumanBytes, HumanCount, ProgressBar};
+
+use crate::Progress;
 
 /// A run that ends sooner shows nothing.
 const PATIENCE: Duration = Duration::from_millis(500);

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
 
-use bouton::{Budget, Error, Result};
 use rustyline::error::ReadlineError;
 use rustyline::{Config, DefaultEditor};
 
 use super::{INTERRUPTED, Spinner, limits};
+use crate::{Budget, Error, Result};
 
 const LINES_KEPT: usize = 1000;
 

@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
-use bouton::{Budget, Result, study};
-
 use super::game::{Settings, number};
 use super::{LIMIT_REACHED, Output};
+use crate::{Budget, Result, study};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

@@ -2,12 +2,12 @@
 
 use std::fmt::Display;
 
-use bouton::study::Subject;
-use bouton::{Budget, Calculator, Error, Figure, Result, ShortGame};
 use serde::Serialize;
 
 use super::Output;
 use super::picture::Picture;
+use crate::study::Subject;
+use crate::{Budget, Calculator, Error, Figure, Result, ShortGame};
 
 #[derive(Clone, clap::Args)]
 pub(super) struct Showing {

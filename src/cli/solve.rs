@@ -2,12 +2,11 @@
 
 use std::path::PathBuf;
 
-use bouton::study::{self, Question};
-use bouton::{Budget, Error, Play, Result};
-
 use super::game::Setup;
 use super::output::Instalments;
 use super::{Output, Spinner};
+use crate::study::{self, Question};
+use crate::{Budget, Error, Play, Result};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

@@ -3,13 +3,14 @@
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
-use bouton::study::{Column, Experiment, Range, Table, Totals};
-use bouton::{Budget, Chart, Decide, Error, ErrorKind, Format, Match, Next, Play, Result, Sheet};
-
 use super::game::{Setup, number};
 use super::logbook::Logbook;
 use super::picture::Picture;
 use super::{EXCEPTION_FOUND, Output, Spinner, say};
+use crate::study::{Column, Experiment, Range, Table, Totals};
+use crate::{
+    Budget, Chart, Cluster, Decide, Error, ErrorKind, Format, Match, Next, Play, Result, Sheet,
+};
 
 #[derive(clap::Args)]
 #[allow(clippy::struct_excessive_bools, reason = "they are the command's switches")]
@@ -70,7 +71,13 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    pub(super) fn run(self, json: bool, budget: &Budget, spinner: &Spinner) -> Result<Output> {
+    pub(super) fn run(
+        self,
+        json: bool,
+        cluster: &Cluster,
+        budget: &Budget,
+        spinner: &Spinner,
+    ) -> Result<Output> {
         let games: Vec<PathBuf> =
             [self.game.clone()].into_iter().chain(self.against.clone()).collect();
         let games = self.setup.settings.open(&games, budget)?;
@@ -79,17 +86,23 @@ impl Arguments {
         let mut sheet = Sheet::new(&table, format)?;
         // Held to the end, so that a limit does not end the process before its rows are marked.
         std::mem::forget(io::stdout().lock());
+        if !cluster.is_leader() {
+            return table
+                .run_among(cluster, Totals::default(), &mut |_, _| Ok(()))
+                .map(|_| Output::text(|_| Ok(())));
+        }
 
         let (mut plotted, mut summary) = (Ok(()), None);
         let totals = if let Some(path) = &self.out {
             *summary.insert(
-                Logbook::open(path, (table.digest()?, format), budget)?.fill(&table, &mut sheet)?,
+                Logbook::open(path, (table.digest()?, format), budget)?
+                    .fill((&table, cluster), &mut sheet)?,
             )
         } else {
             let mut chart = self.plot.as_ref().map(|_| Chart::new(&table)).transpose()?;
             let is_listed = chart.is_none() || format != Format::Text;
             let Some(totals) =
-                print(&table, is_listed.then_some(&mut sheet), chart.as_mut(), spinner)?
+                print((&table, cluster), is_listed.then_some(&mut sheet), chart.as_mut(), spinner)?
             else {
                 return Ok(Output::text(|_| Ok(())));
             };
@@ -115,7 +128,7 @@ impl Arguments {
             None => Output::text(|_| Ok(())),
         };
         let status = if totals.exceptions > 0 { EXCEPTION_FOUND } else { 0 };
-        Ok(output.with_status(status).along_with(plotted.and(finished(&totals, budget))))
+        Ok(output.with_status(status).along_with(plotted.and(totals.require_finished(budget))))
     }
 
     fn experiment(&self) -> Result<Experiment> {
@@ -177,7 +190,7 @@ impl Arguments {
 
 /// Runs the table onto standard output. It gives nothing if the reader, such as `head`, has all that it wants.
 fn print(
-    table: &Table,
+    (table, cluster): (&Table, &Cluster),
     mut sheet: Option<&mut Sheet<'_>>,
     mut chart: Option<&mut Chart<'_>>,
     spinner: &Spinner,
@@ -196,25 +209,13 @@ fn print(
             Error::new(ErrorKind::Limit, format!("cannot write the answer: {error}"))
         })
     };
-    let outcome = table.run(Totals::default(), &mut |rows, totals| {
+    let outcome = table.run_among(cluster, Totals::default(), &mut |rows, totals| {
         chart.iter_mut().for_each(|chart| chart.add(rows));
         if rows.is_empty() { Ok(()) } else { write(&|sheet, out| sheet.rows(out, rows, totals)) }
     });
     let outcome =
         outcome.and_then(|totals| write(&|sheet, out| sheet.end(out, &totals)).map(|()| totals));
     if is_closed { Ok(None) } else { outcome.map(Some) }
-}
-
-fn finished(totals: &Totals, budget: &Budget) -> Result<()> {
-    if totals.unfinished == 0 {
-        return Ok(());
-    }
-    budget.check()?;
-    Err(Error::new(
-        ErrorKind::Limit,
-        format!("the limit on memory or size left {} of the rows unfinished", totals.unfinished),
-    )
-    .help("raise --memory, or solve one of them alone to see which limit it meets"))
 }
 
 fn range(text: &str) -> Result<Range, &'static str> {

@@ -2,12 +2,11 @@
 
 use std::path::PathBuf;
 
-use bouton::study::{self, Question};
-use bouton::{Budget, Play, Result};
-
 use super::Output;
 use super::game::Setup;
 use super::showing::Showing;
+use crate::study::{self, Question};
+use crate::{Budget, Play, Result};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

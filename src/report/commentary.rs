@@ -18,6 +18,9 @@ const WIDTH: usize = 80;
 /// The most moves that are listed unasked.
 const MOST_LISTED: usize = 60;
 
+/// The most that have hints, besides the best.
+const MOST_HINTED: usize = 500;
+
 /// Tells the course of a [`Bout`] to those who play it. Each text is whole lines.
 #[derive(Clone, Debug, Default)]
 pub struct Commentary {
@@ -81,6 +84,7 @@ impl Commentary {
 
     /// The moves with their results.
     pub fn hints(&self, bout: &Bout, hints: &Hints) -> String {
+        let all = hints.winning.moves.len();
         let row = |place: usize| {
             let results = [&hints.winning].into_iter().chain(&hints.throwing).enumerate();
             let results = results.map(|(throws, it)| standing(it.moves[place], throws == 1));
@@ -90,8 +94,16 @@ impl Commentary {
         };
         let head = hints.throwing.as_ref().map(|_| ["", "", "playing to win", "playing to lose"]);
         let rows = head.map(|it| it.map(String::from).to_vec()).into_iter();
-        let rows = rows.chain((0..hints.winning.moves.len()).map(row));
+        let rows =
+            rows.chain((0..all).filter(|&it| it < MOST_HINTED || hints.best == Some(it)).map(row));
         let stakes = |f: &mut Formatter<'_>| {
+            if all > MOST_HINTED {
+                writeln!(
+                    f,
+                    "  These are the first {MOST_HINTED} of {} moves, and the best.",
+                    grouped(all as u64)
+                )?;
+            }
             let Some(stakes) = hints.stakes else { return Ok(()) };
             let has_margin = bout.record().rules.decide == Decide::Most;
             let parts = stakes.map(|(result, margin)| {

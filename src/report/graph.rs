@@ -20,6 +20,11 @@ const MOST_WORDS: usize = 60;
 /// A pale colour for what the mover can force, and that in words.
 pub(super) fn tint(vertex: &Vertex) -> (&'static str, &'static str) {
     match (vertex.case, vertex.normal.or(vertex.misere)) {
+        _ if let Some(margin) = vertex.margins.first() => match margin {
+            1.. => ("#d3e3fb", "gains from there on"),
+            0 => ("#e4e4e4", "breaks even"),
+            _ => ("#f8d2d2", "falls behind"),
+        },
         (Some(Control::Controls), _) => ("#a6dfcb", "can force a win or a loss"),
         (Some(Control::MustWin), _) => ("#b5dcf5", "can force only a win"),
         (Some(Control::MustLose), _) => ("#f9e9a3", "can force only a loss"),
@@ -33,13 +38,30 @@ pub(super) fn tint(vertex: &Vertex) -> (&'static str, &'static str) {
 
 /// The mover and their results, for those who cannot tell the colours apart.
 pub(super) fn caption(vertex: &Vertex) -> String {
-    let results: Vec<String> =
-        vertex.normal.iter().chain(&vertex.misere).map(Outcome::to_string).collect();
+    let results: Vec<String> = if vertex.margins.is_empty() {
+        vertex.normal.iter().chain(&vertex.misere).map(Outcome::to_string).collect()
+    } else {
+        vertex.margins.iter().map(|it| format!("{it:+}")).collect()
+    };
     let mover = vertex.mover.map(|it| format!("{it}: ")).unwrap_or_default();
     format!("{mover}{}{}", results.join(" / "), if vertex.cut { " …" } else { "" })
 }
 
+/// A move's name, with its points.
+pub(super) fn label(Arrow { name, score, .. }: &Arrow) -> String {
+    if *score == 0 { name.clone() } else { format!("{name} ({score:+})") }
+}
+
 impl GraphReport {
+    /// What a bold arrow is.
+    pub(super) fn bold(&self) -> &'static str {
+        if self.is_scored() { "best move" } else { "winning move" }
+    }
+
+    fn is_scored(&self) -> bool {
+        self.graph.node_weights().next().is_some_and(|it| !it.margins.is_empty())
+    }
+
     /// What it shows, in a line.
     pub fn summary(&self) -> String {
         let [positions, moves] =
@@ -50,7 +72,8 @@ impl GraphReport {
         let Some(strategist) = self.strategist else {
             let is_both = start.is_some_and(|it| it.normal.is_some() && it.misere.is_some());
             let plays = if is_both { "normal / misère".to_owned() } else { self.play.to_string() };
-            return format!("{size}, with the mover's result in {plays} play");
+            let what = if self.is_scored() { "margin from there on" } else { "result" };
+            return format!("{size}, with the mover's {what} in {plays} play");
         };
         let who = match (self.subject.impartial, result) {
             (false, _) => strategist.to_string(),
@@ -88,12 +111,18 @@ impl Display for GraphReport {
             )
         };
         let arrow = |_, arrow: EdgeReference<'_, Arrow>| {
-            let Arrow { name, winning } = arrow.weight();
-            let style = if *winning { r##", color = "#222222", penwidth = 2.2"## } else { "" };
-            format!("label = {}{style} ", string(std::slice::from_ref(name)))
+            let style = if arrow.weight().winning {
+                r##", color = "#222222", penwidth = 2.2"##
+            } else {
+                ""
+            };
+            format!("label = {}{style} ", string(&[label(arrow.weight())]))
         };
-        let title =
-            string(&[self.subject.game.clone(), self.summary(), "A bold move wins.".to_owned()]);
+        let title = string(&[
+            self.subject.game.clone(),
+            self.summary(),
+            format!("A {} is bold.", self.bold()),
+        ]);
         writeln!(f, "digraph {{\n    graph [ label = {title}, labelloc = t, rankdir = LR ]")?;
         writeln!(f, r#"    node [ shape = box, style = "filled,rounded", fontname = monospace ]"#)?;
         writeln!(f, r##"    edge [ color = "#999999", fontsize = 10 ]"##)?;

@@ -1,11 +1,19 @@
 //! A position as a picture made of text.
 
+use std::fmt::{self, Display, Formatter};
+
 use super::layout::{drawing, inert};
 use crate::game::{Diagram, Held, Scene, Shape};
 use crate::study::View;
 
 /// The most counters in a row, and the most rows.
 const MOST: [usize; 2] = [40, 30];
+
+impl Display for View {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}\n\n{}", inert(&self.subject.game), picture(self))
+    }
+}
 
 /// Its lines, indented by two.
 pub(super) fn picture(view: &View) -> String {

@@ -119,6 +119,16 @@ impl Definition {
         bundled::GAMES.iter().map(|&(name, _)| name)
     }
 
+    /// Its text, under the name that errors give it.
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
+    /// Where the files that it names are looked for.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
     /// The game's title.
     pub fn name(&self) -> &str {
         &self.game.name

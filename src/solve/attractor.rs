@@ -74,20 +74,48 @@ impl Attractor {
 
 #[allow(clippy::cast_possible_truncation, reason = "nodes fit 31 bits, and links fit memory")]
 impl Parents {
-    /// Reverses the graph whose nodes, each with its links, come in these pieces.
+    /// Reverses the graph whose nodes, each with its links, come in these pieces. On a cluster, links are
+    /// numbers among all the processes, and each process keeps the moves to its own nodes.
     pub(super) fn new<'a>(
         nodes: usize,
         pieces: &[impl Iterator<Item = (u32, &'a [Link])> + Clone + Sync],
         crew: &Crew,
     ) -> Result<Self> {
-        // A counting sort: each row's end moves down to its start as the row is filled.
-        let mut rows = Zeroed::<AtomicU64>::resident_by(nodes + 1, crew)?;
-        let degrees = Zeroed::<AtomicU32>::resident_by(nodes, crew)?;
+        let (cluster, degrees) = (&crew.cluster, Zeroed::<AtomicU32>::resident_by(nodes, crew)?);
         crew.map(pieces, |piece| {
-            for (node, options) in piece.clone() {
+            piece.clone().for_each(|(node, options)| {
                 degrees[node as usize].store(options.len() as u32, Relaxed);
-                options.iter().for_each(|it| _ = rows[it.node() as usize].fetch_add(1, Relaxed));
-            }
+            });
+            Ok(())
+        })?;
+        let moves = pieces.iter().map(|piece| {
+            piece.clone().flat_map(|(node, options)| {
+                options.iter().map(move |it| (it.node(), Link::new(node, it.again())))
+            })
+        });
+        if cluster.is_alone() {
+            return Self::of_moves(degrees, &moves.collect::<Vec<_>>(), crew);
+        }
+        crew.budget.claim(degrees.iter().map(|it| 8 * it.load(Relaxed) as usize).sum())?;
+        let addressed = |(option, link): (u32, Link)| {
+            let (holder, option) = cluster.local(option);
+            (holder, (option, Link::new(cluster.global(link.node()), link.again()).0))
+        };
+        let lists = cluster.route(moves.map(|it| it.map(addressed)).collect())?;
+        let moves = lists.iter().map(|list| list.iter().map(|it| (it.0, Link(it.1))));
+        Self::of_moves(degrees, &moves.collect::<Vec<_>>(), crew)
+    }
+
+    /// Each move is its option, and the link back from that.
+    fn of_moves(
+        degrees: Zeroed<AtomicU32>,
+        pieces: &[impl Iterator<Item = (u32, Link)> + Clone + Sync],
+        crew: &Crew,
+    ) -> Result<Self> {
+        // A counting sort: each row's end moves down to its start as the row is filled.
+        let mut rows = Zeroed::<AtomicU64>::resident_by(degrees.len() + 1, crew)?;
+        crew.map(pieces, |piece| {
+            piece.clone().for_each(|it| _ = rows[it.0 as usize].fetch_add(1, Relaxed));
             crew.budget.check()
         })?;
         let mut total = 0;
@@ -97,12 +125,10 @@ impl Parents {
         }
         let links = Zeroed::<AtomicU32>::resident_by(total as usize, crew)?;
         crew.map(pieces, |piece| {
-            for (node, options) in piece.clone() {
-                for option in options {
-                    let at = rows[option.node() as usize].fetch_sub(1, Relaxed) - 1;
-                    links[at as usize].store(Link::new(node, option.again()).0, Relaxed);
-                }
-            }
+            piece.clone().for_each(|(option, link)| {
+                let at = rows[option as usize].fetch_sub(1, Relaxed) - 1;
+                links[at as usize].store(link.0, Relaxed);
+            });
             crew.budget.check()
         })?;
         Ok(Self { rows, links, degrees })
@@ -132,11 +158,19 @@ impl Parents {
 
         let mut waiting = Waiting::new(&seeds);
         let (mut moves, mut settled) = (0, Vec::<Vec<Claim>>::new());
-        while let Some(now) = if settled.is_empty() { waiting.earliest() } else { Some(moves + 1) }
-        {
+        while let Some(now) = crew.cluster.least(if settled.is_empty() {
+            waiting.earliest()
+        } else {
+            Some(moves + 1)
+        })? {
             moves = within_limit(now.into())?;
+            let told = self.tell(&mut settled, moves, crew)?;
             let later = settled.iter().flat_map(|it| it.chunks(PIECE)).map(|it| (it, &[][..]));
-            let pieces: Vec<_> = later.chain(waiting.due(moves).map(|it| (&[][..], it))).collect();
+            let due = waiting
+                .due(moves)
+                .map(|it| it as &[Seed])
+                .chain(told.iter().flat_map(|it| it.chunks(PIECE)));
+            let pieces: Vec<_> = later.chain(due.map(|it| (&[][..], it))).collect();
             let work = |pieces: &[(&[Claim], &[Seed])]| {
                 let mut found = Vec::new();
                 for &(settled, seeds) in pieces {
@@ -148,10 +182,39 @@ impl Parents {
                 budget.check().map(|()| found)
             };
             let size: usize = pieces.iter().map(|it| it.0.len() + it.1.len()).sum();
-            settled = crew.map(pieces.chunks(pieces.len().div_ceil(size.div_ceil(PIECE))), work)?;
+            settled = crew.map(
+                pieces.chunks(pieces.len().div_ceil(size.div_ceil(PIECE).max(1)).max(1)),
+                work,
+            )?;
             settled.retain(|it| !it.is_empty());
         }
         Ok(attractor)
+    }
+
+    /// On a cluster, sends the claims before those that are `settled` to their holders, where they are as seeds.
+    fn tell(
+        &self,
+        settled: &mut Vec<Vec<Claim>>,
+        moves: u32,
+        crew: &Crew,
+    ) -> Result<Vec<Vec<Seed>>> {
+        let cluster = &crew.cluster;
+        if cluster.is_alone() {
+            return Ok(Vec::new());
+        }
+        let settled = std::mem::take(settled).concat();
+        let lists = settled.chunks(16 * PIECE).map(|claims| {
+            claims.iter().flat_map(|&it| self.before(it)).map(|claim| {
+                let (holder, node) = cluster.local(claim >> 1);
+                (holder, node << 1 | claim & 1)
+            })
+        });
+        let told = cluster.route(lists.collect())?;
+        crew.budget.claim(told.iter().map(|it| 12 * it.len()).sum())?;
+        Ok(told
+            .into_iter()
+            .map(|claims| claims.into_iter().map(|it| (moves, it)).collect())
+            .collect())
     }
 
     /// Counts the ways by which the mover may escape, and lists the exits in order of time.

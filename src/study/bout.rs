@@ -105,6 +105,11 @@ impl Bout {
         let question = Question { at: at.to_vec(), first: rules.first, ..Question::default() };
         // A slip is told now, and not when its round comes.
         let views = games.iter_mut().map(|it| it.view(&question)).collect::<Result<Vec<_>>>();
+        for game in games.iter_mut().filter(|_| rules.rounds > 1) {
+            if !game.with(at, |sitting, _| Ok(sitting.desk.traits().always_known()))? {
+                game.round(at)?;
+            }
+        }
         let mut bout = Self {
             view: views?.swap_remove(0),
             analysts: games,

@@ -1,14 +1,15 @@
 //! Every position, solved.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::roll::Roll;
+use super::roll::{Roll, Row};
 use super::{NamedMove, Question, Subject};
-use crate::base::{Budget, Error, ErrorKind, Result};
-use crate::game::{Game, Notation, Packable, Packing, Play, Player};
-use crate::rules::{Loaded, Task};
+use crate::base::{Budget, Cluster, Crew, Error, ErrorKind, Result};
+use crate::game::{Game, Notation, Packable, Packing, Play, Player, Scenic};
+use crate::rules::{Job, Loaded};
 use crate::solve::census::{Census, Counts, Origin, Standing, Vault};
 
 /// A perfect game is reported up to so many moves.
@@ -80,21 +81,32 @@ pub fn census(
     files: &Files,
     budget: &Budget,
 ) -> Result<CensusReport> {
-    let roll = files
-        .list
-        .as_deref()
-        .map(|it| Roll::new(it, files.save.as_deref(), files.force))
-        .transpose()?;
-    let count = Count { loaded: game, question, vault: None, roll: roll.as_ref(), budget };
-    let Some(path) = &files.save else { return game.run(&question.at, count) };
-    let vault = Vault::open(path, files.force, budget)?;
-    let report = vault.plan().and_then(|plan| {
-        let digest = game.identity()?.1;
-        let earlier = plan.map(|it| it.origin).filter(|it| it.digest == digest);
-        let learned = earlier.map(|it| it.learned).unwrap_or_default();
-        game.run_with(&question.at, &learned, Count { vault: Some(&vault), ..count })
-    });
-    vault.close(report)
+    census_among(&Cluster::default(), game, question, files, budget)
+}
+
+/// Does what [`census`] does, with each process holding its share of the positions. All must call it, and all get
+/// the report. The leader writes the files.
+pub fn census_among(
+    cluster: &Cluster,
+    game: &Loaded,
+    question: &Question,
+    files: &Files,
+    budget: &Budget,
+) -> Result<CensusReport> {
+    let list = files.list.as_deref().filter(|_| cluster.is_leader());
+    let roll = cluster
+        .agree(list.map(|it| Roll::new(it, files.save.as_deref(), files.force)).transpose())?;
+    let vault =
+        files.save.as_ref().map(|it| Vault::open(it, files.force, cluster, budget)).transpose();
+    let vault = vault.or_else(|error| cluster.agree(Err(error)))?;
+    let (is_listed, roll) = (files.list.is_some(), roll.as_ref());
+    let count =
+        Count { loaded: game, question, vault: vault.as_ref(), is_listed, roll, cluster, budget };
+    let report = cluster.agree(count.until_it_fits());
+    match vault {
+        Some(vault) => vault.close(report),
+        None => report,
+    }
 }
 
 #[derive(Clone)]
@@ -102,33 +114,70 @@ struct Count<'a> {
     loaded: &'a Loaded,
     question: &'a Question,
     vault: Option<&'a Vault>,
+    is_listed: bool,
     roll: Option<&'a Roll<'a>>,
+    cluster: &'a Cluster,
     budget: &'a Budget,
 }
 
-impl Task for Count<'_> {
-    type Output = CensusReport;
+impl Job for Count<'_> {
+    /// Or what every process must learn before it begins again.
+    type Output = Result<CensusReport, Vec<u8>>;
 
-    fn run<G: Notation + Packable>(self, game: &G, position: &G::Position) -> Result<CensusReport> {
-        let Self { loaded, question, vault, roll, budget } = self;
+    fn begin<G: Scenic>(self, game: &Arc<G>, position: &G::Position) -> Result<Self::Output> {
+        let report = self.run(&**game, position);
+        let is_outgrown = report.as_ref().is_err_and(|it| it.kind() == ErrorKind::Outgrown);
+        let lesson = is_outgrown.then(|| game.lesson()).flatten();
+        self.cluster.agree_or_learn(report, (ErrorKind::Outgrown, lesson))
+    }
+}
+
+impl Count<'_> {
+    fn until_it_fits(&self) -> Result<CensusReport> {
+        let earlier = self.vault.map(Vault::plan).transpose()?.flatten().map(|it| it.origin);
+        let digest = earlier.is_some().then(|| self.loaded.identity()).transpose()?.map(|it| it.1);
+        let learned = earlier.filter(|it| Some(it.digest) == digest).map(|it| it.learned);
+        let mut learned = self.cluster.gather(&learned.unwrap_or_default())?.swap_remove(0);
+        loop {
+            match self.loaded.run_with(&self.question.at, &learned, self.clone())? {
+                Ok(report) => return Ok(report),
+                Err(lesson) => learned = lesson,
+            }
+        }
+    }
+
+    fn run<G: Notation + Packable>(
+        &self,
+        game: &G,
+        position: &G::Position,
+    ) -> Result<CensusReport> {
+        let Self { loaded, question, vault, is_listed, roll, cluster, budget } = *self;
         let (first, play) = (question.first, question.play.unwrap_or_default());
         let (subject, packing) = (Subject::new(loaded, game, position), game.packing(position)?);
         let (title, digest) = if vault.is_some() { loaded.identity()? } else { Default::default() };
         let (at, learned) = (question.at.clone(), game.learned());
         let origin = Origin { title, digest, at, position: subject.position.clone(), learned };
-        let take =
-            |saving| Census::take_into((game, &packing), (position, first), play, saving, budget);
+        let take = |saving| {
+            Census::take_into(
+                (game, &packing),
+                (position, first),
+                play,
+                saving,
+                Crew::among(cluster, budget),
+            )
+        };
 
         let mut census = take((origin, vault))?;
-        if let Some(roll) = roll {
+        if is_listed {
             if !census.is_whole() {
                 census = take((Origin::default(), None))?;
             }
-            roll.write(game.traits(), &|row| {
+            let rows = |row: &mut Row<'_>| {
                 census.for_each(|position, mover, standing| {
                     row(&game.show(position), mover, standing)
                 })
-            })?;
+            };
+            roll.map_or_else(|| rows(&mut |_, _, _| Ok(())), |it| it.write(game.traits(), &rows))?;
         }
         let start = census.standing(position, first)?.ok_or_else(incomplete)?;
         let longest = census.farthest()?.map(|(from, mover)| {

@@ -70,6 +70,9 @@ pub struct Vertex {
     pub normal: Option<Outcome>,
     /// The same in misère play.
     pub misere: Option<Outcome>,
+    /// In a scoring game, the margins that go with those results. They count only the points from here on.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub margins: Vec<i64>,
     /// Which of the four cases holds, if both results are a win or a loss.
     pub case: Option<Control>,
     /// Whether play is over.
@@ -85,7 +88,9 @@ pub struct Arrow {
     /// What the player does.
     #[serde(rename = "move")]
     pub name: String,
-    /// Whether it wins for its maker.
+    /// The points that it scores.
+    pub score: i64,
+    /// Whether it wins for its maker or, in a scoring game, keeps the best margin.
     pub winning: bool,
 }
 
@@ -201,12 +206,17 @@ impl Skeleton {
         plays: &[Play],
         extent: Extent,
     ) -> Result<DiGraph<Vertex, Arrow>> {
-        let (mut graph, mut places) = (DiGraph::new(), Vec::new());
+        let (mut graph, mut places, mut standings) = (DiGraph::new(), Vec::new(), Vec::new());
         let has_sides = !sitting.desk.traits().impartial;
         for (&(node, depth), ended) in self.nodes.values().zip(self.ended) {
+            let own = plays
+                .iter()
+                .map(|&play| sitting.standing(node, play))
+                .collect::<Result<Vec<_>>>()?;
             let [normal, misere] = Play::BOTH
-                .map(|play| plays.contains(&play).then(|| sitting.outcome(node, play)).transpose());
-            let (normal, misere, position) = (normal?, misere?, sitting.desk.show(node.0));
+                .map(|play| plays.iter().position(|&it| it == play).map(|at| own[at].result));
+            let position = sitting.desk.show(node.0);
+            standings.push(own[0]);
             sitting.budget.claim(size_of::<Vertex>() + 6 * position.len())?;
             places.push(graph.add_node(Vertex {
                 position,
@@ -214,25 +224,23 @@ impl Skeleton {
                 mover: has_sides.then_some(node.1),
                 normal,
                 misere,
+                margins: own.iter().filter_map(|it| it.margin).collect(),
                 case: normal.zip(misere).and_then(|(normal, misere)| Control::of(normal, misere)),
                 ended,
                 cut: !ended && extent.depth == Some(depth),
             }));
         }
         for (from, to, made) in self.links {
-            let (node, option) = (self.nodes[from].0, &graph[places[to]]);
-            let after = if plays[0] == Play::Normal { option.normal } else { option.misere };
-            let result = match after.filter(|_| made.effect.score == 0) {
-                Some(after) if made.effect.again => after,
-                Some(after) => after.reversed(),
-                None => sitting.desk.outcome_of(&made, node.1, plays[0])?,
-            };
-            let name = sitting.desk.named(node, &made).name;
+            let own = standings[to].before(made.effect, plays[0])?;
+            let winning = own
+                .margin
+                .map_or(own.result == Outcome::Win, |_| own.margin == standings[from].margin);
+            let name = sitting.desk.named(self.nodes[from].0, &made).name;
             sitting.budget.claim(2 * size_of::<Arrow>() + name.len())?;
             graph.add_edge(
                 places[from],
                 places[to],
-                Arrow { name, winning: result == Outcome::Win },
+                Arrow { name, score: made.effect.score, winning },
             );
         }
         Ok(graph)

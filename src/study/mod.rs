@@ -39,7 +39,7 @@ mod worth;
 pub use analyst::{Analyst, Rating};
 pub use bout::{Bout, Hints, PlayedRound, Record};
 pub use calc::{CalcReport, Session};
-pub use census::{CensusReport, Files, PerfectGame, Turn, census};
+pub use census::{CensusReport, Files, PerfectGame, Turn, census, census_among};
 pub use check::{CheckReport, Claim, check};
 pub use crib::Crib;
 pub use graph::{Arrow, Extent, GraphReport, Vertex};

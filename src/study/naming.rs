@@ -27,26 +27,27 @@ impl View {
                 !typed.is_empty() && test(&words(&it.made.name.to_lowercase()), typed)
             }
         };
-        let tests: [&dyn Fn(&Choice) -> bool; 7] = [
-            &|it| it.made.name == text,
-            &|it| it.made.to == text,
+        let tests: [&dyn Fn(&Choice) -> bool; 4] = [
             &|it| it.made.name.split(' ').any(|word| word == text) && is_letter(text),
             &by_words(|name, typed| name == typed),
             &by_words(in_order),
             &by_words(in_any_order),
-            &|it| !typed.is_empty() && words(&it.made.to.to_lowercase()) == typed,
         ];
-        for test in tests {
-            let places: Vec<usize> =
-                (0..self.moves.len()).filter(|&at| test(&self.moves[at])).collect();
-            match places[..] {
-                [] => {}
-                [place] => return Ok(place),
-                _ => return Err(self.ambiguous(text, &places)),
-            }
+        let fitting = |test: &dyn Fn(&Choice) -> bool| -> Vec<usize> {
+            (0..self.moves.len()).filter(|&at| test(&self.moves[at])).collect()
+        };
+        let mut places = fitting(&|it| it.made.name == text);
+        if places.is_empty() {
+            // `2 3` may be one move's words and another's position.
+            let named = tests.into_iter().find(|test| self.moves.iter().any(test));
+            places = fitting(&|it| it.made.to == text || named.is_some_and(|test| test(it)));
         }
-        Err(Error::input(format!("{} is not one of the moves", quoted(text)))
-            .help("give its number or its name; `moves` lists them"))
+        match places[..] {
+            [] => Err(Error::input(format!("{} is not one of the moves", quoted(text)))
+                .help("give its number or its name; `moves` lists them")),
+            [place] => Ok(place),
+            _ => Err(self.ambiguous(text, &places)),
+        }
     }
 
     fn ambiguous(&self, text: &str, places: &[usize]) -> Error {

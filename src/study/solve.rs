@@ -105,6 +105,15 @@ impl Analyst {
         self.solve_in_stages(question, &|_| ())
     }
 
+    /// The mover's result alone, in normal play unless the question says otherwise.
+    pub fn outcome(&mut self, question: &Question) -> Result<Outcome> {
+        let play = question.play.unwrap_or_default();
+        self.with(&question.at, |sitting, spot| {
+            sitting.desk.expect(&[play]);
+            sitting.outcome((spot, question.first), play)
+        })
+    }
+
     fn solve_in_stages(
         &mut self,
         question: &Question,

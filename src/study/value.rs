@@ -7,7 +7,7 @@ use super::{ImpartialValue, NamedMove, PartizanValue, Question, Subject, Worth};
 use crate::base::{Budget, Result};
 use crate::game::{MOST_MOVES, Play, Player};
 use crate::rules::Loaded;
-use crate::theory::Calculator;
+use crate::theory::{Calculator, ShortGame};
 
 /// The answer of [`value`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -45,6 +45,16 @@ pub fn value(game: &Loaded, question: &Question, budget: &Budget) -> Result<Valu
 }
 
 impl Analyst {
+    /// The canonical form alone, of a position or of the terms of a sum; with none, of the start.
+    pub fn short_game(&mut self, at: &[String]) -> Result<ShortGame> {
+        self.with(at, |sitting, spot| sitting.desk.value(spot))
+    }
+
+    /// The same for the Grundy value.
+    pub fn grundy(&mut self, at: &[String]) -> Result<u64> {
+        self.with(at, |sitting, spot| sitting.desk.grundy(spot))
+    }
+
     /// Does what [`value`] does.
     pub fn value(&mut self, question: &Question) -> Result<ValueReport> {
         let Question { first, play, moves, .. } = *question;

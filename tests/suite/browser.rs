@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::server::Explorer;
 use crate::support::eventually;
 
-/// A session of the protocol WebDriver.
+/// A session of `chromedriver`.
 struct Browser {
     driver: Child,
     session: String,
@@ -46,7 +46,7 @@ impl Browser {
         );
         let wanted = json!({"goog:chromeOptions": {"args": flags}, "goog:loggingPrefs": {"browser": "SEVERE"}});
         let session = browser.call("", &json!({"capabilities": {"alwaysMatch": wanted}})).unwrap();
-        browser.session += &format!("/{}", session["sessionId"].as_str().unwrap());
+        browser.session = format!("{}/{}", browser.session, session["sessionId"].as_str().unwrap());
         browser
     }
 
@@ -215,6 +215,27 @@ fn the_page_follows_its_file_and_keeps_names_as_text() {
         json!([null, true])
     );
     browser.assert_no_errors();
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_link_keeps_the_points_and_the_fields_show_the_settings() {
+    let (browser, folder) = (Browser::new(), std::env::temp_dir());
+    let [coins, nim] = ["coins-in-a-row --set coins=[5,1]", "nim --set subtract=[1,2]"]
+        .map(|it| Explorer::new(&folder, it));
+    browser.open(&coins.url);
+    browser.click("#moves .win");
+    browser.shows("#verdict", "Second to move loses by 4");
+    browser.call("/refresh", &json!({})).unwrap();
+    browser.shows("#verdict", "Second to move loses by 4");
+
+    browser.open(&nim.url);
+    browser.shows("#measures", "*3");
+    assert_eq!(browser.evaluate("document.querySelector('[name=subtract]').value"), "[1,2]");
+    browser.press("[name=code]", &format!("0.77x{ENTER}"));
+    browser.shows("#error", "error");
+    browser.press("[name=code]", &format!("\u{e003}{ENTER}"));
+    browser.shows("#measures", "*6");
 }
 
 #[test]

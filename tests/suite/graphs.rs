@@ -32,9 +32,10 @@ fn a_whole_graph_has_the_positions_of_the_census() {
             "{name}"
         );
         for node in whole.node_indices().filter(|&it| !whole[it].ended) {
+            let is_scored = !whole[node].margins.is_empty();
             assert_eq!(
                 whole.edges(node).any(|it| it.weight().winning),
-                whole[node].normal == Some(Outcome::Win)
+                is_scored || whole[node].normal == Some(Outcome::Win)
             );
         }
     }
@@ -162,4 +163,16 @@ fn names_stay_text_in_dot_and_svg() {
     assert_eq!(dot.matches(r#"<script>&amp;lt;\"];x[\\N\\u{1b}"#).count(), 3, "{dot}");
     assert!(figure.svg().contains("&lt;script&gt;&amp;lt;") && !figure.svg().contains(['\u{1b}']));
     assert!(!figure.svg().contains("<script"));
+}
+
+#[test]
+fn a_scoring_game_is_drawn_with_its_points() {
+    let game = bundled("coins-in-a-row", &[("coins", "[10, 1]")]).unwrap();
+    let dot =
+        graph(&game, None, Extent { strategy: true, ..Extent::default() }).unwrap().to_string();
+    assert!(
+        ["+9", "first coin (+10)", "A best move is bold"].iter().all(|it| dot.contains(it))
+            && !dot.contains("draw"),
+        "{dot}"
+    );
 }

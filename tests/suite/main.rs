@@ -8,6 +8,7 @@ mod calc;
 mod census;
 #[cfg(feature = "cli")]
 mod cli;
+mod cluster;
 mod conformance;
 mod custom;
 #[cfg(feature = "cli")]
@@ -21,6 +22,8 @@ mod heaps;
 mod limits;
 mod matches;
 mod misere;
+#[cfg(all(feature = "cli", feature = "mpi"))]
+mod mpi;
 mod naive;
 mod nimbers;
 mod periods;

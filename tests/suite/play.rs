@@ -13,7 +13,7 @@ use crate::naive::Table;
 use crate::support::{assert_says, bundled, load};
 
 /// With no time for a census, and with all that it needs.
-const PATIENCES: [Duration; 2] = [Duration::ZERO, Duration::from_secs(60)];
+const PATIENCES: [Duration; 2] = [Duration::ZERO, Duration::from_mins(1)];
 
 pub(crate) fn analyst(game: &Loaded, patience: Duration) -> Analyst {
     let mut analyst = Analyst::new(game, &Budget::default());
@@ -307,6 +307,9 @@ fn a_move_is_found_by_enough_of_its_name() {
     assert_eq!(found("ghost", "G").unwrap(), "add g");
     assert_eq!(found("put-or-take", "-1").unwrap(), "move with sign = -1");
     assert_says(found("nim", "take 2"), &["fits 3 moves", "2 (take 2 from 3)"]);
+    let small = analyst(&bundled("nim", &[("heaps", "[1, 2, 3]")]).unwrap(), Duration::ZERO)
+        .view(&Question::default());
+    assert_says(small.unwrap().find("2 3"), &["take 1 from 1", "take 2 from 3"]);
     assert_says(found("nim", "13"), &["no move 13", "1 to 12"]);
     assert_says(found("nim", "?!"), &["not one of the moves"]);
 }
@@ -316,4 +319,15 @@ fn too_many_moves_are_refused() {
     let view = analyst(&bundled("nim", &[("heaps", "[10 ** 15]")]).unwrap(), Duration::ZERO)
         .view(&Question::default());
     assert_says(view, &["more moves than the limit of 100,000"]);
+}
+
+#[test]
+fn a_match_that_might_be_cut_off_is_refused_at_once() {
+    let game = load(r#"Graph(start: "a", edges: [("a", "b"), ("a", "c")], ends: {"c": Unknown})"#)
+        .unwrap();
+    let bout = |rounds| {
+        Bout::new(vec![analyst(&game, Duration::ZERO)], &[], &[Play::Normal], Match::of(rounds))
+    };
+    assert!(bout(1).is_ok());
+    assert_says(bout(2), &["cannot be a round"]);
 }

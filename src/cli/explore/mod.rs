@@ -9,7 +9,6 @@ use std::net::Ipv4Addr;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use bouton::{Error, Play, Result};
 use serde_json::json;
 use tiny_http::Server;
 
@@ -17,6 +16,8 @@ use super::game::Setup;
 use super::{INTERRUPTED, Output, limits};
 use study::Study;
 use turns::Turns;
+
+use crate::{Error, Play, Result};
 
 const USUAL_PORT: u16 = 4550;
 

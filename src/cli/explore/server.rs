@@ -2,7 +2,6 @@
 
 use std::io::Read;
 
-use bouton::{Error, ErrorKind, Result};
 use serde_json::{Value, json};
 use tiny_http::{Header, Method, Request, Response};
 
@@ -10,6 +9,7 @@ use super::guard::admits;
 use super::study::{Asked, Study};
 use super::turns::Turns;
 use crate::cli::progress::in_words;
+use crate::{Error, ErrorKind, Result};
 
 /// As large as the main thread's, on which every other command runs.
 pub(super) const STACK: usize = 8 << 20;
@@ -64,8 +64,7 @@ fn route(request: &mut Request, study: &Study, turns: &Turns) -> (u16, &'static 
     // No form can send this type, and no other site's script without leave.
     let is_json = header("Content-Type").iter().any(|it| it.starts_with("application/json"));
     let path = request.url().split('?').next().unwrap_or_default().to_owned();
-    let ask = |request: &mut Request,
-               work: fn(&Study, &Asked, &bouton::Budget) -> Result<Value>| {
+    let ask = |request: &mut Request, work: fn(&Study, &Asked, &crate::Budget) -> Result<Value>| {
         let asked = serde_json::from_reader(std::io::BufReader::new(
             request.as_reader().take(LARGEST_REQUEST),
         ));

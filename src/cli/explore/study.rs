@@ -4,14 +4,14 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use bouton::study::{Analyst, Question};
-use bouton::{Budget, Calculator, Definition, Figure, Play, Player, Result};
 use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Arguments;
 use super::turns::locked;
+use crate::study::{Analyst, Question};
+use crate::{Budget, Calculator, Definition, Figure, Play, Player, Result};
 
 /// What the page asks about. Whatever it leaves out is as the command line has it.
 #[derive(Default, Deserialize)]
@@ -66,8 +66,17 @@ impl Study {
         self.with(asked, budget, |Open { stamp, definition, analyst, .. }| {
             let params = definition.params()?;
             let settable = definition.settable()?.into_iter().filter(|it| it != "file");
-            let settings: Vec<_> =
-                settable.map(|it| (params.get(&it).map(ToString::to_string), it)).collect();
+            let settings: Vec<_> = settable
+                .map(|it| {
+                    (
+                        params
+                            .get(&it)
+                            .map(ToString::to_string)
+                            .or_else(|| self.arguments.setup.settings.given(&it)),
+                        it,
+                    )
+                })
+                .collect();
             let play = self.arguments.play.or(analyst.stored_play()).unwrap_or_default();
             let game = json!({
                 "name": definition.name(), "about": definition.about(), "settings": settings,
@@ -95,7 +104,7 @@ impl Study {
     pub(super) fn value(&self, asked: &Asked, budget: &Budget) -> Result<Value> {
         self.with(asked, budget, |Open { analyst, .. }| {
             let worth = analyst.value(&self.question(asked))?.value;
-            let draw = |it: &bouton::study::PartizanValue| Figure::thermograph(it.value, None, &Calculator::new(budget));
+            let draw = |it: &crate::study::PartizanValue| Figure::thermograph(it.value, None, &Calculator::new(budget));
             let figure = worth.partizan().map(draw).transpose()?;
             Ok(json!({ "measures": worth.measures(), "thermograph": figure.as_ref().map(Figure::svg) }))
         })

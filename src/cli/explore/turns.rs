@@ -2,9 +2,8 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use bouton::{Budget, Error, ErrorKind, Progress, Result};
-
 use crate::cli::limits;
+use crate::{Budget, Error, ErrorKind, Progress, Result};
 
 pub(super) struct Turns {
     budget: Budget,

@@ -90,6 +90,24 @@ impl Bounds {
         }
     }
 
+    /// As [`including`](Self::including), but a range that grows is at least doubled, so that ever larger
+    /// values seldom outgrow it.
+    pub(crate) fn with_room_for(self, value: &Value) -> Self {
+        let doubled = |old: Range, new: Range| {
+            let low = if new.0 < old.0 { new.0.min(old.0.saturating_mul(2)) } else { new.0 };
+            (low, if new.1 > old.1 { new.1.max(old.1.saturating_mul(2)) } else { new.1 })
+        };
+        let mut wider = self.including(value);
+        if let (
+            Self::Integer(old) | Self::List { items: old, .. },
+            Self::Integer(new) | Self::List { items: new, .. },
+        ) = (self, &mut wider)
+        {
+            *new = doubled(old, *new);
+        }
+        wider
+    }
+
     /// Generous bounds that hold these and what did not fit them.
     pub(crate) fn widened(self, operand: i64, misfit: Misfit) -> Self {
         let far = if operand < 0 { !beyond(!operand) } else { beyond(operand) };

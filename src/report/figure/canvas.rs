@@ -132,6 +132,15 @@ impl Canvas {
         ));
     }
 
+    /// A line of text that keeps its columns.
+    pub(super) fn code(&mut self, text: &str, [x, y]: Point, size: f64) {
+        self.elements.push(format!(
+            r#"<text x="{x:.1}" y="{:.1}" fill="{INK}" font-size="{size}" font-family="DejaVu Sans Mono, monospace" xml:space="preserve">{}</text>"#,
+            y + 0.35 * size,
+            escaped(text)
+        ));
+    }
+
     /// Adds a title and a line under it to a `kind` of figure, which reaches as far as a corner.
     pub(super) fn titled(
         mut self,

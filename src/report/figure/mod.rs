@@ -10,6 +10,7 @@ mod layers;
 mod network;
 #[cfg(feature = "png")]
 mod png;
+mod position;
 mod thermograph;
 
 pub use chart::Chart;

@@ -8,7 +8,7 @@ use super::Figure;
 use super::board::Boards;
 use super::canvas::{Anchor, Canvas, FONT_SIZE, GREY, INK, MARGIN, Point, width};
 use super::layers::Layers;
-use crate::report::graph::{caption, tint};
+use crate::report::graph::{caption, label, tint};
 use crate::report::layout::shortened;
 use crate::study::{GraphReport, Vertex};
 
@@ -34,15 +34,15 @@ impl Figure {
         let Layers { column, y } = Layers::new(graph, &room);
 
         // Where few moves meet, one that comes alone is named just before its end.
-        let label = |node| {
+        let lone_label = |node| {
             let mut arrows = graph.edges_directed(node, Incoming);
             let only = arrows
                 .next()
                 .filter(|it| column[it.source().index()] < column[it.target().index()]);
             only.filter(|_| is_sparse && arrows.next().is_none())
-                .map(|it| shortened(&it.weight().name, LONGEST[1]))
+                .map(|it| shortened(&label(it.weight()), LONGEST[1]))
         };
-        let labels: Vec<Option<String>> = graph.node_indices().map(label).collect();
+        let labels: Vec<Option<String>> = graph.node_indices().map(lone_label).collect();
         let mut spans = vec![[0.0_f64; 2]; column.iter().max().map_or(0, |last| last + 1)];
         for (node, &it) in column.iter().enumerate() {
             let lead = labels[node].as_ref().map_or(0.0, |it| width(it, SMALL) + 8.0);
@@ -65,7 +65,7 @@ impl Figure {
             let lead = if labels[to].is_some() { spans[column[to]][0] } else { 0.0 };
             let curve = route([frame(from), frame(to)], lead, column[to] > column[from] + 1);
             let style = if arrow.weight().winning { (INK, 1.8) } else { ("#bbb", 1.0) };
-            canvas.arrow(curve, style, &arrow.weight().name);
+            canvas.arrow(curve, style, &label(arrow.weight()));
         }
         for (node, vertex) in graph.node_weights().enumerate() {
             let frame @ [left, top, _, height] = frame(node);
@@ -145,7 +145,7 @@ fn legend(canvas: &mut Canvas, report: &GraphReport) -> f64 {
         canvas.card([next, y - 7.0, 14.0, 14.0], colour, (false, false));
         next = say(canvas, meaning, 19.0);
     }
-    for (name, style) in [("winning move", (INK, 1.8)), ("other move", (GREY, 1.0))] {
+    for (name, style) in [(report.bold(), (INK, 1.8)), ("other move", (GREY, 1.0))] {
         canvas.arrow([0.0, 8.0, 16.0, 24.0, 24.0].map(|it| [next + it, y]), style, name);
         next = say(canvas, name, 29.0);
     }

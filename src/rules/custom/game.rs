@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 use std::marker::PhantomData;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::Program;
@@ -21,6 +23,9 @@ pub(super) struct CustomGame<K> {
     pub(super) layout: Arc<Layout>,
     pub(super) moves: Machine,
     parts: Option<Machine>,
+    /// Made for the second position that is read.
+    normalize: OnceLock<Machine>,
+    has_read: AtomicBool,
     ends: Tests,
     variables: Variables,
     sieves: OnceLock<Option<Sieves>>,
@@ -51,6 +56,8 @@ impl<K: Key> CustomGame<K> {
             sieves: OnceLock::new(),
             moves: Machine::new(variables.clone(), moves),
             variables,
+            normalize: OnceLock::new(),
+            has_read: AtomicBool::new(false),
             outgrown: Mutex::new(None),
             named: Named::default(),
         })
@@ -60,12 +67,23 @@ impl<K: Key> CustomGame<K> {
         let wider = || {
             let earlier = self.wider();
             let bounds = earlier.as_ref().unwrap_or(&self.layout.bounds);
-            bounds.iter().zip(values).map(|(bounds, value)| bounds.including(value)).collect()
+            bounds.iter().zip(values).map(|(bounds, value)| bounds.with_room_for(value)).collect()
         };
         self.layout
             .pack(values)
             .map(|words| K::from_words(&words))
             .ok_or_else(|| self.outgrow(wider()))
+    }
+
+    /// A position after `normalize`, by code that is compiled once, if it fits the packing before and after.
+    pub(super) fn normalized(&self, values: &[Value]) -> Option<K> {
+        if self.program.moves.finally.is_empty() || !self.has_read.swap(true, Relaxed) {
+            return None;
+        }
+        let new = || Machine::new(self.variables.clone(), self.program.only_normalize().into());
+        let normal =
+            self.pack(values).and_then(|it| self.rewritten(self.normalize.get_or_init(new), &it));
+        normal.inspect_err(|_| _ = self.wider()).ok()
     }
 
     /// Its sieves, if every move is along a line.

@@ -6,6 +6,7 @@ mod graph;
 pub(crate) mod graph6;
 mod key;
 mod label;
+mod literal;
 mod notation;
 mod packing;
 mod program;

@@ -45,7 +45,11 @@ impl<K: Key> Notation for CustomGame<K> {
     }
 
     fn parse(&self, text: &str) -> Result<K> {
-        self.pack(&self.program.start.normalized(self.program.start.typed(text)?)?)
+        let values = self.program.start.typed(text)?;
+        match self.normalized(&values) {
+            Some(position) => Ok(position),
+            None => self.pack(&self.program.start.normalized(values)?),
+        }
     }
 
     fn name(&self, from: &K, mover: Player, made: &Move<K>) -> String {

@@ -121,7 +121,7 @@ impl Program {
         }
     }
 
-    fn only_normalize(&self) -> Rewrite {
+    pub(super) fn only_normalize(&self) -> Rewrite {
         Rewrite { rules: [Rule::default()].into(), finally: self.moves.finally.clone() }
     }
 

@@ -1,9 +1,11 @@
 //! The variables of a position, and their values at the start or as a user types them.
 
+use std::mem::discriminant;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use super::literal;
 use crate::base::{Error, Result, Source, quoted};
 use crate::expr::{
     Block, Bounds, Code, Expr, Formula, LEFT, Name, Names, Scope, Slots, Stmt, Value,
@@ -63,6 +65,9 @@ impl Start {
 
     /// The start with the variables that `text` assigns, not yet normalized.
     pub(super) fn typed(&self, text: &str) -> Result<Vec<Value>> {
+        if let Some(values) = self.literal(text) {
+            return Ok(values);
+        }
         let source = Arc::new(Source::new("--at", text));
         let blame = |_: &str, error| source.blame(source.text(), error);
         let example = || {
@@ -87,6 +92,15 @@ impl Start {
         let mut settings = self.settings.clone();
         settings.extend(self.scope.execute(&block, |_| true)?);
         self.assign(&settings, &blame)
+    }
+
+    fn literal(&self, text: &str) -> Option<Vec<Value>> {
+        let values = literal::values(text, &self.names)?;
+        values
+            .iter()
+            .map(discriminant)
+            .eq(self.unnormalized.iter().map(discriminant))
+            .then_some(values)
     }
 
     pub(super) fn normalized(&self, mut values: Vec<Value>) -> Result<Vec<Value>> {

@@ -28,10 +28,15 @@ impl Atlas {
     /// The worth of a key. One that play does not reach has none, unless its options give it.
     pub(super) fn worth(&mut self, works: &Works<'_>, mut key: Vec<u64>) -> Result<Option<Worth>> {
         works.crew.budget.check()?;
-        works.with_scout(|scout| {
+        let cluster = &works.crew.cluster;
+        cluster.least(works.with_scout(|scout| {
             scout.reduce(&mut key);
-            self.find(works, scout, &key, true)
-        })
+            if works.holder(&key) == cluster.own() {
+                self.find(works, scout, &key, true)
+            } else {
+                Ok(None)
+            }
+        })?)
     }
 
     fn find(

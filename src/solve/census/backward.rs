@@ -7,6 +7,7 @@ use super::dense::{Dense, Missed};
 use super::inner::{self, Piece};
 use super::layer::{Block, Layer, among, ranges};
 use super::scout::Scout;
+use super::sharing::Replies;
 use super::slices::Slice;
 use super::tally::Tally;
 use super::window::Window;
@@ -27,6 +28,31 @@ struct Backward<'w, 'a> {
     dense: Option<Dense>,
 }
 
+/// A block, with the keys in it at which play goes on, and their places.
+struct Unsolved {
+    keys: Vec<u64>,
+    worths: Vec<Worth>,
+    open: Vec<u64>,
+    places: Vec<usize>,
+}
+
+impl Unsolved {
+    fn new(block: &Block, Works { width, shelf, .. }: &Works<'_>) -> Result<Self> {
+        let (keys, mut worths) = (block.keys(shelf)?, block.worths(shelf)?);
+        let (mut open, mut places, mut count) = (keys.clone(), vec![0; worths.len()], 0);
+        by_width!(*width, |width| {
+            for (at, (key, worth)) in keys.chunks_exact(width).zip(&mut worths).enumerate() {
+                open[count * width..][..width].copy_from_slice(key);
+                places[count] = at;
+                count += usize::from(*worth == 0);
+                *worth = worth.wrapping_sub(1);
+            }
+        });
+        open.truncate(count * width);
+        Ok(Self { keys, worths, open, places })
+    }
+}
+
 /// Solves the first `unsolved` layers, and shows each with its tally to `finished`.
 pub(super) fn solve(
     works: &Works<'_>,
@@ -36,11 +62,14 @@ pub(super) fn solve(
 ) -> Result<()> {
     let (horizons, moves) =
         (horizons(layers), layers[..unsolved].iter().map(|it| it.moves.count).sum());
-    let dense = Dense::worth_having(works.bits, moves, &works.crew.budget)?;
+    let is_alone = works.crew.cluster.is_alone();
+    let dense =
+        if is_alone { Dense::worth_having(works.bits, moves, &works.crew.budget)? } else { None };
     let mut pass = Backward { works, window: Window::default(), dense };
     for at in (0..unsolved).rev() {
         let (earlier, later) = layers.split_at_mut(at + 1);
         let layer = &mut earlier[at];
+        works.expect_like(layer);
         pass.window.drop_from(horizons[at] + 1);
         let reached = layer.moves.leaves.as_ref().map_or(&[][..], |ranks| among(later, ranks));
         let loaded =
@@ -51,11 +80,16 @@ pub(super) fn solve(
         let elbow_room = || works.crew.budget.take(ELBOW_ROOM * works.crew.threads, || Ok(()));
         let tallies = match loaded.and_then(|()| if is_large { elbow_room() } else { Ok(()) }) {
             Ok(()) if layer.moves.stays => pass.solve_with_inner_moves(layer)?,
-            Ok(()) => works.crew.map(&mut layer.blocks, |block| {
-                let (keys, worths) = pass.solve_block(block, reached, None)?;
-                pass.file(block, &keys, &worths)
-            })?,
-            Err(error) if error.is_for_memory() && !layer.moves.stays => {
+            Ok(()) => works.with_replies(
+                (&pass.window, layer.rank),
+                (&mut layer.blocks, |block| block.count),
+                |block| Ok((Unsolved::new(block, works)?.open, block.worths.is_some())),
+                |block, replies| {
+                    let (keys, worths) = pass.solve_block(block, reached, (None, replies))?;
+                    pass.file(block, &keys, &worths)
+                },
+            )?,
+            Err(error) if error.is_for_memory() && !layer.moves.stays && is_alone => {
                 (pass.window, pass.dense) = Default::default();
                 let room = works.crew.budget.spare(isize::MAX.cast_unsigned());
                 let slices = Slice::all(reached, works.width, room).ok_or(error)?;
@@ -100,22 +134,13 @@ impl Backward<'_, '_> {
         &self,
         block: &Block,
         reached: &[Layer],
-        slice: Option<&Slice<'_>>,
+        (slice, replies): (Option<&Slice<'_>>, Option<&mut Replies<'_>>),
     ) -> Result<(Vec<u64>, Vec<Worth>)> {
-        let Works { width, shelf, judge, .. } = self.works;
-        let (keys, mut worths) = (block.keys(shelf)?, block.worths(shelf)?);
-        let (mut open, mut places, mut count) = (keys.clone(), vec![0; worths.len()], 0);
-        by_width!(*width, |width| {
-            for (at, (key, worth)) in keys.chunks_exact(width).zip(&mut worths).enumerate() {
-                open[count * width..][..width].copy_from_slice(key);
-                places[count] = at;
-                count += usize::from(*worth == 0);
-                *worth = worth.wrapping_sub(1);
-            }
-        });
-        let (open, mut places) = ((&open[..count * width], block.worths.is_some()), places.iter());
+        let (Unsolved { keys, mut worths, open, places }, judge) =
+            (Unsolved::new(block, self.works)?, self.works.judge);
+        let (open, mut places) = ((&open[..], block.worths.is_some()), places.iter());
         let only = reached.first().filter(|_| reached.len() == 1).map(|it| it.rank);
-        self.survey(open, (only, slice), |Scout { options, ranks, .. }, found| {
+        self.survey(open, (only, slice), replies, |Scout { options, ranks, .. }, found| {
             judge.merits(&options.effects, found)?;
             if slice.is_some() {
                 ignore(found, ranks, ELSEWHERE);
@@ -141,7 +166,7 @@ impl Backward<'_, '_> {
         for (at, slice) in slices.iter().enumerate() {
             slice.parts.iter().try_for_each(|&part| self.window.load(part, true, works))?;
             tallies = crew.map(layer.blocks.iter_mut().zip(&mut so_far), |(block, so_far)| {
-                let (keys, mut worths) = self.solve_block(block, reached, Some(slice))?;
+                let (keys, mut worths) = self.solve_block(block, reached, (Some(slice), None))?;
                 if let Some(spot) = so_far.take() {
                     let earlier = shelf.get(&spot, block.count)?;
                     worths
@@ -171,13 +196,18 @@ impl Backward<'_, '_> {
         let mut rest = &mut *worths;
         let places =
             ranges.iter().map_while(|range| Some((range, rest.split_off_mut(..range.len())?)));
-        let pieces = crew.map(places, |(range, exits)| {
-            let (mut piece, mut exits) = (Piece::new(range.start), exits.iter_mut());
-            self.survey((keys(range), false), (None, None), |scout, found| {
-                piece.add((scout, found), rank, *judge, &mut exits, &crew.budget)
-            })?;
-            Ok(piece.finished())
-        })?;
+        let pieces = works.with_replies(
+            (&self.window, rank),
+            (&mut places.collect::<Vec<_>>(), |it| it.0.len()),
+            |it| Ok((keys(it.0).to_vec(), false)),
+            |(range, exits), replies| {
+                let (mut piece, mut exits) = (Piece::new(range.start), exits.iter_mut());
+                self.survey((keys(range), false), (None, None), replies, |scout, found| {
+                    piece.add((scout, found), rank, *judge, &mut exits, &crew.budget)
+                })?;
+                Ok(piece.finished())
+            },
+        )?;
         inner::solve(pieces, &mut worths, *judge, crew)?;
 
         let tallies = crew.map(layer.blocks.iter_mut().zip(&ranges), |(block, range)| {
@@ -187,12 +217,13 @@ impl Backward<'_, '_> {
         tallies
     }
 
-    /// Shows `visit` the options of some keys, a batch at a time, with what the window has for each. They
+    /// Shows `visit` the options of some keys, a batch at a time, with what the window or the `replies` have for each. They
     /// are all in the layer `only`, if that is given.
     fn survey(
         &self,
         (mut keys, open): (&[u64], bool),
         (only, slice): (Option<u32>, Option<&Slice<'_>>),
+        mut replies: Option<&mut Replies<'_>>,
         mut visit: impl FnMut(&Scout<'_>, &mut [Worth]) -> Result<()>,
     ) -> Result<()> {
         let Works { width, ranking, crew, .. } = self.works;
@@ -213,7 +244,9 @@ impl Backward<'_, '_> {
                     found.clear();
                     found.resize(scout.ranks.len(), 0);
                 }
-                if self.dense.is_some() || slice.is_some() {
+                if let Some(replies) = &mut replies {
+                    replies.take(&scout.options.keys, self.works, &mut found)?;
+                } else if self.dense.is_some() || slice.is_some() {
                     let Missed { keys, ranks, places } = &scout.missed;
                     self.window.look_up(keys, ranks, &mut late)?;
                     for ((&at, &rank), &late) in places.iter().zip(ranks).zip(&late) {

@@ -7,9 +7,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::Works;
-use super::layer::{Block, Layer, Omitted, among};
+use super::layer::{Block, Layer, Omitted, Reach, among};
 use super::plan::Plan;
 use super::ranking::MOST_LAYERS;
+use super::sharing::Stretch;
 use super::tally::Tally;
 use super::worth::{self, WIN_IN_ONE, Worth};
 use crate::base::{Budget, Error, Result};
@@ -104,20 +105,33 @@ fn foreign(name: &str) -> Error {
         .help("`bouton census GAME --save FILE` makes one")
 }
 
-/// Writes solved layers to an empty archive. The bytes depend on nothing but the plan.
+/// Writes solved layers to an empty archive. The bytes depend on nothing but the plan. On a cluster the others
+/// have no archive, and send their parts to the leader.
 pub(super) fn write(
-    archive: &Archive,
+    archive: Option<&Archive>,
     works: &Works<'_>,
     (plan, tally, solved): (&Plan, &Tally, &[Layer]),
 ) -> Result<()> {
-    archive.append_bytes(&[&MAGIC[..], &VERSION.to_le_bytes()].concat())?;
-    let mut layers: Vec<Layer> = solved
-        .iter()
-        .map(|it| Layer { blocks: Vec::new(), moves: it.moves.clone(), ..*it })
-        .collect();
-    for (at, layer) in solved.iter().enumerate().rev() {
-        let [evident, everything] =
-            FEW_MOVES.map(|few| layer.moves.count <= few * layer.count() as u64);
+    let (mut layers, mut counts) = (Vec::new(), Vec::new());
+    for layer in solved {
+        let parts = works.crew.cluster.gather(&[
+            layer.count() as u64,
+            layer.moves.count,
+            layer.greatest,
+        ])?;
+        let [count, moves, greatest] = [0, 1, 2].map(|at| parts.iter().map(move |it| it[at]));
+        let moves = Reach { count: moves.sum(), ..layer.moves.clone() };
+        layers.push(Layer {
+            blocks: Vec::new(),
+            moves,
+            greatest: greatest.max().unwrap_or(0),
+            ..*layer
+        });
+        counts.push(count.sum::<u64>());
+    }
+    for (at, count) in counts.into_iter().enumerate().rev() {
+        let layer = &layers[at];
+        let [evident, everything] = FEW_MOVES.map(|few| layer.moves.count <= few * count);
         let mut reached = layer.moves.leaves.iter().flat_map(|ranks| among(&layers, ranks));
         layers[at].omits = if everything
             && !layer.moves.stays
@@ -130,9 +144,12 @@ pub(super) fn write(
             Omitted::Nothing
         };
     }
-    for (layer, solved) in
-        layers.iter_mut().zip(solved).filter(|it| it.0.omits != Omitted::Everything)
-    {
+    let mut kept = layers.iter_mut().zip(solved).filter(|it| it.0.omits != Omitted::Everything);
+    let Some(archive) = archive else {
+        return kept.try_for_each(|it| works.in_order(&it.1.blocks, &mut |_| Ok(())));
+    };
+    archive.append_bytes(&[&MAGIC[..], &VERSION.to_le_bytes()].concat())?;
+    for (layer, solved) in kept {
         layer.blocks = copy(archive, works, &solved.blocks, layer.omits)?;
     }
     let directory = Directory { plan: plan.clone(), tally: tally.clone(), layers };
@@ -148,23 +165,20 @@ fn copy(
     blocks: &[Block],
     omits: Omitted,
 ) -> Result<Vec<Block>> {
-    let Works { width, crew, shelf, .. } = works;
+    let Works { width, crew, .. } = works;
     let evident = [worth::decided(false, 0), worth::decided(true, 0), WIN_IN_ONE];
     let is_kept = |worth: &Worth| omits == Omitted::Nothing || !evident.contains(worth);
     let (size, mut copied) = (BLOCK.div_ceil(*width), Vec::new());
     let (mut keys, mut worths) = (Vec::new(), Vec::new());
-    let mut rounds = blocks.chunks(4 * crew.threads).peekable();
-    while let Some(round) = rounds.next() {
-        // Unpacked, copied and being compressed.
-        crew.budget.claim(round.iter().map(|it| 24 * (width + 1) * it.count).sum::<usize>() * 2)?;
-        for (all, all_worths) in crew.map(round, |it| Ok((it.keys(shelf)?, it.worths(shelf)?)))? {
+    let mut append = |stretches: Vec<Stretch>, is_last: bool| {
+        for (all, all_worths) in stretches {
             for (key, worth) in all.chunks_exact(*width).zip(all_worths).filter(|it| is_kept(&it.1))
             {
                 keys.extend(key.iter().copied());
                 worths.push(worth);
             }
         }
-        let ready = worths.len() - if rounds.peek().is_some() { worths.len() % size } else { 0 };
+        let ready = worths.len() - if is_last { 0 } else { worths.len() % size };
         let pieces =
             keys[..ready * width].chunks_mut(size * width).zip(worths[..ready].chunks(size));
         let packed = crew.map(pieces, |(keys, worths): (&mut [u64], &[Worth])| {
@@ -181,6 +195,9 @@ fn copy(
         }
         keys.drain(..ready * width);
         worths.drain(..ready);
-    }
+        Ok(())
+    };
+    works.in_order(blocks, &mut |stretches| append(stretches, false))?;
+    append(Vec::new(), true)?;
     Ok(copied)
 }

@@ -1,8 +1,8 @@
 //! The forward pass, which finds the positions layer by layer.
 
-use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::Works;
 use super::dense::Dense;
@@ -10,6 +10,7 @@ use super::layer::{Block, Layer, Reach};
 use super::pending::{Outbox, Pending};
 use super::ranking::MOST_LAYERS;
 use super::scout::{Idle, Scout};
+use super::sharing::BATCH;
 use super::worth::Worth;
 use crate::base::{Error, ErrorKind, Result};
 use crate::store::Spot;
@@ -18,6 +19,8 @@ pub(super) struct Forward<'w, 'a> {
     works: &'w Works<'a>,
     pending: Pending<'w, 'a>,
     outboxes: Idle<Outbox>,
+    /// On a cluster, the keys that wait to be sent to each process.
+    unsent: Mutex<Vec<Vec<u64>>>,
     /// The layers of keys that have been posted.
     dense: OnceLock<Dense>,
     /// If so, a key may have been noted and then lost.
@@ -42,6 +45,7 @@ impl<'w, 'a> Forward<'w, 'a> {
             works,
             pending: Pending::new(works),
             outboxes: Idle::new(),
+            unsent: works.crew.cluster.parcels().into(),
             dense: OnceLock::new(),
             has_spilled: AtomicBool::new(false),
             stray: OnceLock::new(),
@@ -57,23 +61,27 @@ impl<'w, 'a> Forward<'w, 'a> {
     ) -> Result<()> {
         let Works { crew, ranking, .. } = self.works;
         let mut floor = layers.last().map_or(0, |last| last.rank + 1);
-        let mut outbox = self.pending.outbox();
-        self.pending.post((start, &[0]), floor, &mut outbox)?;
-        self.pending.deliver(&mut outbox, 1)?;
+        if self.works.holder(start) == crew.cluster.own() {
+            self.receive(start, None, floor)?;
+        }
         // What was pending when an earlier run stopped is found again.
         for layer in layers.iter().filter(|it| it.farthest() >= floor) {
             self.spread_blocks(&layer.blocks, layer.rank, floor)?;
         }
 
         let mut moves = 0;
-        while let Some(rank) = self.pending.next(floor) {
+        while let Some(rank) = crew.cluster.least(self.pending.next(floor))? {
             if self.dense.get().is_none()
+                && crew.cluster.is_alone()
                 && let Some(dense) = Dense::worth_having(self.works.bits, moves, &crew.budget)?
             {
                 self.dense.get_or_init(|| dense);
             }
-            let layer =
+            let mut layer =
                 if ranking.strict { self.pass(rank, layers.last())? } else { self.close(rank)? };
+            // Where its moves lead is the same for every process.
+            let all = crew.cluster.gather(&Reach { count: 0, ..layer.moves.clone() })?;
+            all.iter().for_each(|it| layer.moves.add(it));
             finished(&layer)?;
             self.works.expect_like(&layer);
             moves += layer.moves.count;
@@ -88,7 +96,7 @@ impl<'w, 'a> Forward<'w, 'a> {
         let mut layer = Layer { rank, blocks: self.pending.seal(rank)?, ..Layer::default() };
         if let Some(before) = before.filter(|it| it.farthest() == rank) {
             // Layers grow by a ratio that falls slowly.
-            let growth = (16 * layer.count() / before.count()).min(64);
+            let growth = (16 * layer.count() / before.count().max(1)).min(64);
             self.pending.expect(2 * rank - before.rank, layer.count() * growth / 16)?;
         }
         let spread = self.spread_blocks(&layer.blocks, rank, rank)?;
@@ -99,18 +107,32 @@ impl<'w, 'a> Forward<'w, 'a> {
         Ok(layer)
     }
 
-    /// Gives each block's reach, and its positions that have ended. When memory runs out, what is pending
-    /// goes to the shelf, and the blocks that did not finish are spread again.
+    /// Gives each block's reach, and its positions that have ended.
     fn spread_blocks(&self, blocks: &[Block], rank: u32, floor: u32) -> Result<Vec<(Reach, Spot)>> {
-        let Works { crew, shelf, ranking, .. } = self.works;
-        let (mut done, mut left) = (vec![None; blocks.len()], usize::MAX);
-        loop {
-            let undone = blocks.iter().zip(&mut done).filter(|it| it.1.is_none());
-            let outcome = crew.map(undone, |(block, done)| {
+        let (shelf, mut done) = (&self.works.shelf, Vec::new());
+        for round in self.works.rounds(blocks.iter().map(|it| it.count))? {
+            done.extend(self.persist(&blocks[round], floor, |block| {
                 let Spread { reach, ended, .. } = self.spread(&block.keys(shelf)?, rank, floor)?;
-                *done = Some((reach, shelf.put(&ended)?));
-                Ok(())
-            });
+                Ok((reach, shelf.put(&ended)?))
+            })?);
+            self.trade(rank, floor)?;
+        }
+        Ok(done)
+    }
+
+    /// Does `work` on each piece. When memory runs out, what is pending goes to the shelf, and the pieces
+    /// that did not finish are begun again.
+    fn persist<P: Sync, T: Send>(
+        &self,
+        pieces: &[P],
+        floor: u32,
+        work: impl Fn(&P) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let Works { crew, ranking, .. } = self.works;
+        let (mut done, mut left) = (pieces.iter().map(|_| None).collect::<Vec<_>>(), usize::MAX);
+        loop {
+            let undone = pieces.iter().zip(&mut done).filter(|it| it.1.is_none());
+            let outcome = crew.map(undone, |(piece, done)| work(piece).map(|it| *done = Some(it)));
             let before =
                 std::mem::replace(&mut left, done.iter().filter(|it| it.is_none()).count());
             match outcome {
@@ -129,18 +151,55 @@ impl<'w, 'a> Forward<'w, 'a> {
     fn close(&self, rank: u32) -> Result<Layer> {
         let Works { crew, width, .. } = self.works;
         let (mut frontier, mut moves) = (self.pending.peek(rank)?, Reach::default());
-        while let words @ 1.. = frontier.iter().map(Vec::len).sum::<usize>() {
+        while let words @ 1.. = crew.cluster.most(frontier.iter().map(Vec::len).sum())? {
             let piece = width * self.works.piece(words / width);
             if words <= piece {
                 frontier = vec![frontier.concat()];
             }
-            let pieces = frontier.iter().flat_map(|keys| keys.chunks(piece));
-            let found = crew
-                .map(pieces, |keys| self.spread(keys, rank, rank).map(|it| (it.reach, it.fresh)))?;
-            found.iter().for_each(|it| moves.add(&it.0));
-            frontier = found.into_iter().map(|it| it.1).collect();
+            let (pieces, mut fresh) = (
+                frontier.iter().flat_map(|keys| keys.chunks(piece)).collect::<Vec<_>>(),
+                Vec::new(),
+            );
+            for round in self.works.rounds(pieces.iter().map(|it| it.len() / width))? {
+                let found = crew.map(&pieces[round], |keys| {
+                    self.spread(keys, rank, rank).map(|it| (it.reach, it.fresh))
+                })?;
+                found.iter().for_each(|it| moves.add(&it.0));
+                fresh.extend(found.into_iter().map(|it| it.1).chain(self.trade(rank, rank)?));
+            }
+            frontier = fresh;
         }
         Ok(Layer { rank, blocks: self.pending.seal(rank)?, moves, ..Layer::default() })
+    }
+
+    /// On a cluster, sends off the options that have been listed and takes in this process's own. It gives those
+    /// that are new to a layer which is being closed.
+    fn trade(&self, rank: u32, floor: u32) -> Result<Vec<Vec<u64>>> {
+        let Works { crew, ranking, width, .. } = self.works;
+        let unsent = std::mem::replace(
+            &mut *self.unsent.lock().unwrap_or_else(PoisonError::into_inner),
+            crew.cluster.parcels(),
+        );
+        let received = crew.cluster.exchange(unsent)?;
+        let pieces: Vec<&[u64]> =
+            received.iter().flat_map(|it| it.chunks(8 * BATCH * width)).collect();
+        self.persist(&pieces, floor, |keys| {
+            self.receive(keys, (!ranking.strict).then_some(rank), floor)
+        })
+    }
+
+    /// Adds keys to the pending layers from `floor` on, and gives those that are new to the one that is `closing`.
+    fn receive(&self, keys: &[u64], closing: Option<u32>, floor: u32) -> Result<Vec<u64>> {
+        let (Works { ranking, width, .. }, mut ranks) = (self.works, Vec::new());
+        let post = |outbox: &mut Outbox| {
+            outbox.closing = closing;
+            for keys in keys.chunks(BATCH * width) {
+                self.works.with_scout(|scout| scout.ranks_of(keys, ranking, &mut ranks));
+                self.pending.post((keys, &ranks), floor, outbox)?;
+            }
+            self.pending.deliver(outbox, 1).map(|()| std::mem::take(&mut outbox.fresh))
+        };
+        self.outboxes.with(|| self.pending.outbox(), post)
     }
 
     /// Adds the options of some positions of one layer to the pending layers from `floor` on.
@@ -156,7 +215,10 @@ impl<'w, 'a> Forward<'w, 'a> {
                 spread.reach.add(&self.reach(scout, expanded, rank)?);
                 let ended = scout.options.positions.iter().map(|it| it.1);
                 spread.ended.extend(ended.map(|it| it.map_or(0, |it| 1 + judge.ended(it))));
-                if let Some(dense) = dense {
+                if !crew.cluster.is_alone() {
+                    let mut unsent = self.unsent.lock().unwrap_or_else(PoisonError::into_inner);
+                    self.works.address(&scout.options.keys, &mut unsent)?;
+                } else if let Some(dense) = dense {
                     dense.note(&scout.missed.keys, scout.missed.ranks.iter().map(|&it| it.into()));
                     self.pending.post((&scout.missed.keys, &scout.missed.ranks), floor, outbox)?;
                 } else {

@@ -1,7 +1,8 @@
 //! Solving a layer that has moves of its own.
 //!
 //! Each position first gets the worth of its best way out of the layer. Retrograde analysis then follows
-//! the inner moves or, in a scoring game, a depth-first search does.
+//! the inner moves or, in a scoring game, a depth-first search does. On a cluster, links are numbers among all the
+//! processes.
 
 use super::layer::Layer;
 use super::scout::Scout;
@@ -90,15 +91,18 @@ pub(super) fn solve(
 ) -> Result<()> {
     const PIECE: usize = 1 << 14;
     if judge.scoring {
-        return margins(&pieces, worths, judge, &crew.budget);
+        return if crew.cluster.is_alone() {
+            margins(&pieces, worths, judge, &crew.budget)
+        } else {
+            shared_margins(&pieces, worths, judge, crew)
+        };
     }
     let parents =
         Parents::new(worths.len(), &pieces.iter().map(Piece::nodes).collect::<Vec<_>>(), crew)?;
     drop(pieces);
     let wins = parents.attractor(&|node| worth::exits_to_win(worths[node as usize]), crew)?;
-    let hopes = worths
-        .iter()
-        .any(|&it| worth::is_unknown(it))
+    let has_unknown = crew.cluster.most(worths.iter().any(|&it| worth::is_unknown(it)).into())? > 0;
+    let hopes = has_unknown
         .then(|| parents.attractor(&|node| worth::exits_to_hope(worths[node as usize]), crew));
     let hopes = hopes.transpose()?;
     let of = |node| {
@@ -157,4 +161,49 @@ fn margins(pieces: &[Piece], worths: &mut [Worth], judge: Judge, budget: &Budget
         }
     }
     Ok(())
+}
+
+/// No search can follow a path through many processes, so here a node is done once all of its options have told it.
+#[allow(clippy::cast_possible_truncation, reason = "a layer's numbers fit 31 bits")]
+fn shared_margins(pieces: &[Piece], worths: &mut [Worth], judge: Judge, crew: &Crew) -> Result<()> {
+    let (cluster, budget) = (&crew.cluster, &crew.budget);
+    let reversed = pieces.iter().map(|piece| {
+        let links = piece.nodes().flat_map(|(node, links)| links.iter().map(move |it| (node, it)));
+        links.zip(&piece.scores).map(|((node, link), &score)| {
+            let (holder, option) = cluster.local(link.node());
+            (holder, (option, cluster.global(node), link.again(), score))
+        })
+    });
+    budget.claim(pieces.iter().map(|it| 48 * it.links.len()).sum())?;
+    let mut parents = cluster.route(reversed.collect())?.concat();
+    parents.sort_unstable();
+    let mut untold: Vec<usize> =
+        pieces.iter().flat_map(Piece::nodes).map(|it| it.1.len()).collect();
+    let mut done: Vec<u32> =
+        (0..worths.len() as u32).filter(|&it| untold[it as usize] == 0).collect();
+    while cluster.most(done.len())? > 0 {
+        let mut news = Vec::new();
+        for node in std::mem::take(&mut done) {
+            let own = parents[parents.partition_point(|it| it.0 < node)..]
+                .iter()
+                .take_while(|it| it.0 == node);
+            for &(_, parent, again, score) in own {
+                let (holder, parent) = cluster.local(parent);
+                budget.push(
+                    &mut news,
+                    (
+                        holder,
+                        (parent, judge.through(Effect { score, again }, worths[node as usize])?),
+                    ),
+                )?;
+            }
+        }
+        for (node, made) in cluster.route(vec![news.into_iter()])?.into_iter().flatten() {
+            worths[node as usize] = judge.better(worths[node as usize], made);
+            untold[node as usize] -= 1;
+            done.extend((untold[node as usize] == 0).then_some(node));
+        }
+        budget.check()?;
+    }
+    if untold.iter().all(|&it| it == 0) { Ok(()) } else { Err(Error::cycle()) }
 }

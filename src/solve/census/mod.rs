@@ -20,6 +20,7 @@ mod plan;
 mod ranking;
 mod runs;
 mod scout;
+mod sharing;
 mod slices;
 mod space;
 mod tally;
@@ -42,7 +43,7 @@ use works::Works;
 pub use worth::Standing;
 use worth::{Judge, Worth};
 
-use crate::base::{Budget, Result};
+use crate::base::{Budget, Crew, Result};
 use crate::game::{Game, Move, Moves, Outcome, Packing, Play, Player};
 use crate::store::Shelf;
 
@@ -110,16 +111,17 @@ impl<'a, G: Game, P: Packing<Position = G::Position>> Census<'a, G, P> {
         play: Play,
         budget: &Budget,
     ) -> Result<Self> {
-        Self::take_into((game, packing), start, play, (Origin::default(), None), budget)
+        Self::take_into((game, packing), start, play, (Origin::default(), None), Crew::new(budget))
     }
 
-    /// The same, with whatever work a vault holds, and saved in it.
+    /// The same, with whatever work a vault holds, and saved in it. On a cluster, every process must ask the same
+    /// of the result.
     pub(crate) fn take_into(
         (game, packing): (&'a G, &'a P),
         (position, first): (&G::Position, Player),
         play: Play,
         (origin, vault): (Origin, Option<&Vault>),
-        budget: &Budget,
+        crew: Crew,
     ) -> Result<Self> {
         let (space, traits) = (Packed::new(game, packing), game.traits());
         let mut plan = Plan {
@@ -129,12 +131,12 @@ impl<'a, G: Game, P: Packing<Position = G::Position>> Census<'a, G, P> {
             start: space.key(position, first).ok_or_else(packed::unpacked)?,
             ranking: Ranking::default(),
         };
-        if let Some(database) = vault.map(Vault::finished).transpose()?.flatten() {
+        if let Some(database) = vault.map(Vault::finished_for_all).transpose()?.flatten() {
             database.plan().check(database.name(), &plan).map_err(vault::with_way_out)?;
-            return Self::open((game, packing), position, &database, budget);
+            return Self::open((game, packing), position, &database, &crew.budget);
         }
-        let shelf = Shelf::new(vault.map(|it| it.journal.clone()), budget);
-        let mut works = Works::new(Box::new(space.clone()), &plan, shelf, budget);
+        let shelf = Shelf::new(vault.map(|it| it.journal.clone()), &crew.budget);
+        let mut works = Works::new(Box::new(space.clone()), &plan, shelf, crew);
         works.check_symmetries(&plan.start)?;
         let passes::Progress { layers, tally, .. } = passes::run(&mut works, &mut plan, vault)?;
         Ok(Self { space, works, atlas: Atlas::new(layers), tally, plan })
@@ -166,7 +168,8 @@ impl<'a, G: Game, P: Packing<Position = G::Position>> Census<'a, G, P> {
         budget: &Budget,
     ) -> Self {
         let space = Packed::new(game, packing);
-        let works = Works::new(Box::new(space.clone()), &plan, shelf.within(budget), budget);
+        let works =
+            Works::new(Box::new(space.clone()), &plan, shelf.within(budget), Crew::new(budget));
         Self { space, works, atlas, tally, plan }
     }
 

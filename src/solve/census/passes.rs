@@ -7,7 +7,8 @@ use super::ranking::Evidence;
 use super::tally::Tally;
 use super::vault::{Record, Vault};
 use super::{Works, backward, database};
-use crate::base::{Result, size};
+use crate::base::{ErrorKind, Result, size};
+use crate::store::encode;
 
 /// How far a census has come.
 #[derive(Default)]
@@ -53,13 +54,13 @@ pub(super) fn run(
         let forward = Forward::new(works);
         let found = forward
             .run(&plan.start, &mut progress.layers, &|it| note(&|| Record::Found(it.clone())));
-        let Some(stray) = forward.stray.get() else {
-            let needs = |wanted| {
-                needs(works, &progress.layers, wanted) + " so far, and more if layers grow"
-            };
-            break found.map_err(|error| error.for_want_of(needs))?;
-        };
-        works.with_scout(|scout| evidence.refute(scout, stray));
+        let stray = forward.stray.get().map(encode).transpose()?;
+        let needs =
+            |wanted| needs(works, &progress.layers, wanted) + " so far, and more if layers grow";
+        let learned = works.crew.cluster.agree_or_learn(found, (ErrorKind::Breach, stray));
+        let Err(stray) = learned.map_err(|error| error.for_want_of(needs))? else { break };
+        let stray: Vec<u64> = postcard::from_bytes(&stray).unwrap_or_default();
+        works.with_scout(|scout| evidence.refute(scout, &stray));
         progress = Progress::default();
     }
 
@@ -71,6 +72,9 @@ pub(super) fn run(
         Ok(())
     });
     outcome.map_err(|error| error.for_want_of(|wanted| needs(works, layers, wanted)))?;
+    let cluster = &works.crew.cluster;
+    cluster.note_held(layers.iter().map(Layer::count).sum());
+    *tally = cluster.gather(tally)?.into_iter().reduce(Tally::plus).unwrap_or_default();
     if let Some(vault) = vault {
         vault.commit(|archive| database::write(archive, works, (plan, tally, layers)))?;
     }
@@ -81,5 +85,6 @@ pub(super) fn run(
 fn needs(works: &Works<'_>, layers: &[Layer], wanted: u64) -> String {
     let needed = wanted.max(works.baseline + backward::cost(layers, works.width));
     // The shelf takes an eighth, and the allocator keeps some.
-    format!("the census needs about {}", size(needed + needed / 3))
+    let each = if works.crew.cluster.is_alone() { "" } else { " in each process" };
+    format!("the census needs about {}{each}", size(needed + needed / 3))
 }

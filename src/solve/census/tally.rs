@@ -82,7 +82,8 @@ impl Tally {
         self.widen(other.shift);
         other.bars.into_iter().for_each(|(at, counts)| self.add(at << other.shift, counts));
         if self.farthest.is_empty()
-            || (self.greatest, &other.farthest) < (other.greatest, &self.farthest)
+            || !other.farthest.is_empty()
+                && (self.greatest, &other.farthest) < (other.greatest, &self.farthest)
         {
             (self.greatest, self.farthest) = (other.greatest, other.farthest);
         }

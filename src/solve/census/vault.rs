@@ -1,7 +1,8 @@
 //! Where a census is saved: a journal while it runs, and a database at the end.
 //!
 //! The journal takes every block, and after the blocks of each layer a record. A run that finds one
-//! goes on from its last sound record.
+//! goes on from its last sound record. On a cluster each process has a journal, and all go on from the last
+//! record that all have.
 
 use std::cell::Cell;
 use std::fs::{self, File, TryLockError};
@@ -14,7 +15,7 @@ use super::database::{self, Database};
 use super::layer::Layer;
 use super::plan::Plan;
 use super::tally::Tally;
-use crate::base::{Budget, Error, ErrorKind, Result};
+use crate::base::{Budget, Cluster, Error, ErrorKind, Result};
 use crate::store::{Archive, Frame, Kind, QUICKLY, encode, unwritable};
 
 const MAGIC: &[u8; 12] = b"BOUTONJL\x01\0\0\0";
@@ -36,12 +37,18 @@ pub(crate) struct Vault {
     pub(super) journal: Arc<Archive>,
     /// Whether the journal is that of this census.
     owns_journal: Cell<bool>,
+    cluster: Cluster,
     budget: Budget,
 }
 
 impl Vault {
     /// Unless it may use `force`, it replaces no file but an empty one.
-    pub(crate) fn open(path: &Path, force: bool, budget: &Budget) -> Result<Self> {
+    pub(crate) fn open(
+        path: &Path,
+        force: bool,
+        cluster: &Cluster,
+        budget: &Budget,
+    ) -> Result<Self> {
         if path.metadata().is_ok_and(|it| !it.is_file()) || path.file_name().is_none() {
             let message = format!("`{}` is not a file", path.display());
             return Err(Error::input(message).help("give the name of a file to save in"));
@@ -50,15 +57,31 @@ impl Vault {
         let path = if path.is_symlink() { fs::canonicalize(path).ok() } else { None }
             .unwrap_or(path.into());
         let draft = path.with_added_extension("draft");
-        if draft.exists() {
+        if draft.exists() && cluster.is_leader() {
             own(&draft, database::MAGIC, force)?;
         }
-        let journal = own(&path.with_added_extension("journal"), MAGIC, force)?.into();
-        Ok(Self { path, force, journal, owns_journal: false.into(), budget: budget.clone() })
+        let journal = own(&journal(&path, cluster), MAGIC, force)?.into();
+        Ok(Self {
+            path,
+            force,
+            journal,
+            owns_journal: false.into(),
+            cluster: cluster.clone(),
+            budget: budget.clone(),
+        })
     }
 
     /// The database that is there already, unless it is to be replaced.
-    pub(crate) fn finished(&self) -> Result<Option<Database>> {
+    pub(super) fn finished_for_all(&self) -> Result<Option<Database>> {
+        let database = self.finished()?;
+        if self.cluster.gather(&database.is_some())?.contains(&database.is_none()) {
+            let message = format!("only some of the processes see `{}`", self.path.display());
+            return Err(Error::input(message).help("save in a folder that they all share"));
+        }
+        Ok(database)
+    }
+
+    fn finished(&self) -> Result<Option<Database>> {
         if self.force || self.path.metadata().map_or(true, |it| it.len() == 0) {
             return Ok(None);
         }
@@ -86,19 +109,37 @@ impl Vault {
 
     /// The records of an earlier run of the same census, if it finished a layer.
     pub(super) fn resume(&self, wanted: &Plan) -> Result<Vec<Record>> {
+        let mut records = self.own_records(wanted)?;
+        let begun = if let Some((Record::Begun(plan), _)) = records.first() {
+            Some(plan.clone())
+        } else {
+            None
+        };
+        let all = self.cluster.gather(&(begun.clone(), records.len()))?;
+        records
+            .truncate(all.iter().map(|it| if it.0 == begun { it.1 } else { 0 }).min().unwrap_or(0));
+        if let Some(&(_, end)) = records.last() {
+            self.owns_journal.set(true);
+            self.journal.truncate(end)?;
+        }
+        Ok(records.into_iter().map(|it| it.0).collect())
+    }
+
+    /// Each with where it ends.
+    fn own_records(&self, wanted: &Plan) -> Result<Vec<(Record, u64)>> {
         let has_magic = self.journal.bytes(0, MAGIC.len() as u64)? == MAGIC;
         let places = self.journal.records(MAGIC.len() as u64, &self.budget)?;
-        let (true, [_, .., [_, end]]) = (has_magic, &places[..]) else { return Ok(Vec::new()) };
-        let records = places.iter().map(|it| self.record(it[0])).collect::<Result<Vec<_>>>()?;
-        let Record::Begun(plan) = &records[0] else { return Ok(Vec::new()) };
+        let (true, [_, _, ..]) = (has_magic, &places[..]) else { return Ok(Vec::new()) };
+        let records =
+            places.iter().map(|it| Ok((self.record(it[0])?, it[1]))).collect::<Result<Vec<_>>>()?;
+        let Record::Begun(plan) = &records[0].0 else { return Ok(Vec::new()) };
         match plan.check(self.journal.name(), wanted) {
             Err(error) if !self.force => Err(with_way_out(error)),
             Ok(())
                 if (&plan.origin.learned, &plan.start)
                     == (&wanted.origin.learned, &wanted.start) =>
             {
-                self.owns_journal.set(true);
-                self.journal.truncate(*end).map(|()| records)
+                Ok(records)
             }
             _ => Ok(Vec::new()),
         }
@@ -116,11 +157,14 @@ impl Vault {
         self.journal.append(&Frame::new(Kind::Record, &encode(record)?, QUICKLY)?).map(drop)
     }
 
-    /// Has `write` make the database under another name, and then puts it in place.
-    pub(super) fn commit(&self, write: impl FnOnce(&Archive) -> Result<()>) -> Result<()> {
+    /// Has `write` make the database under another name, and then puts it in place. Only the leader has a file.
+    pub(super) fn commit(&self, write: impl FnOnce(Option<&Archive>) -> Result<()>) -> Result<()> {
+        if !self.cluster.is_leader() {
+            return write(None);
+        }
         let draft = self.path.with_added_extension("draft");
         let archive = own(&draft, database::MAGIC, self.force)?;
-        let written = archive.truncate(0).and_then(|()| write(&archive)).and_then(|()| {
+        let written = archive.truncate(0).and_then(|()| write(Some(&archive))).and_then(|()| {
             // Hours may have passed.
             self.finished()?.map_or(Ok(()), |it| {
                 Err(Error::input(format!("`{}` has been made meanwhile", it.name())).help(FORCE))
@@ -137,7 +181,7 @@ impl Vault {
         let is_spent = self.owns_journal.get() && outcome.as_ref().err().is_none_or(is_futile);
         if is_spent || self.journal.len() == 0 {
             // If it stays, it only takes room.
-            let _ = fs::remove_file(self.path.with_added_extension("journal"));
+            let _ = fs::remove_file(journal(&self.path, &self.cluster));
         }
         outcome
     }
@@ -145,6 +189,15 @@ impl Vault {
     fn record(&self, offset: u64) -> Result<Record> {
         postcard::from_bytes(&self.journal.read(offset, &self.budget)?)
             .map_err(|_| self.journal.damaged())
+    }
+}
+
+fn journal(database: &Path, cluster: &Cluster) -> PathBuf {
+    let journal = database.with_added_extension("journal");
+    if cluster.is_alone() {
+        journal
+    } else {
+        journal.with_added_extension(format!("{}-of-{}", cluster.own() + 1, cluster.size()))
     }
 }
 

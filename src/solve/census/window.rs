@@ -47,12 +47,13 @@ impl Window {
     ) -> Result<()> {
         let (Works { width, crew, shelf, .. }, rank) = (works, layer.rank as usize);
         self.0.resize_with(self.0.len().max(rank + 1), Table::default);
-        if !self.0[rank].index.keys().is_empty() {
+        if blocks.is_empty() || !self.0[rank].index.keys().is_empty() {
             return Ok(());
         }
         let count = ranges(blocks).last().map_or(0, |last| last.end);
         let stride = if solved { stride(layer) } else { 0 };
-        if count > KeyIndex::MOST_KEYS {
+        // The numbers of an unsolved layer run through all the processes.
+        if count * if solved { 1 } else { crew.cluster.size() } > KeyIndex::MOST_KEYS {
             return Err(Error::new(
                 ErrorKind::Limit,
                 "a layer has more positions than the limit of 2^31",
@@ -106,11 +107,13 @@ impl Window {
                 None => look_up(keys, width, |at| self.0.get(ranks[at] as usize), found),
             }
         });
-        looked_up.ok_or_else(|| {
-            Error::new(ErrorKind::Breach, "a position has moves that it did not have before")
-                .help("a game must list the same moves every time")
-        })
+        looked_up.ok_or_else(changed_moves)
     }
+}
+
+pub(super) fn changed_moves() -> Error {
+    Error::new(ErrorKind::Breach, "a position has moves that it did not have before")
+        .help("a game must list the same moves every time")
 }
 
 fn stride(layer: &Layer) -> usize {

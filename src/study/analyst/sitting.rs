@@ -124,11 +124,15 @@ impl Sitting {
         }
     }
 
-    pub(in crate::study) fn outcome(&mut self, node: Node, play: Play) -> Result<Outcome> {
+    pub(in crate::study) fn standing(&mut self, node: Node, play: Play) -> Result<Standing> {
         match self.desk.consult(&[node], play)? {
-            Some(standings) => Ok(standings[0].result),
-            None => Ok(self.desk.standing(node, play)?.result),
+            Some(standings) => Ok(standings[0]),
+            None => self.desk.standing(node, play),
         }
+    }
+
+    pub(in crate::study) fn outcome(&mut self, node: Node, play: Play) -> Result<Outcome> {
+        self.standing(node, play).map(|it| it.result)
     }
 
     /// Whether the game is known to have cycles. If so, best moves from here on go by remoteness.

@@ -21,17 +21,35 @@ const PATIENCE: Duration = Duration::from_millis(200);
 
 pub(super) type Emit<'a> = dyn FnMut(&Rows) -> Result<()> + 'a;
 
+/// Says how many rows may be taken from a cursor, which it may first move on.
+pub(super) type Allot<'a> = dyn FnMut(&mut Cursor) -> Result<u64> + 'a;
+
+/// Where a group's rows go, and which are wanted.
+pub(super) struct Outlet<'a> {
+    pub(super) emit: &'a mut Emit<'a>,
+    pub(super) allot: &'a mut Allot<'a>,
+}
+
 /// What outlasts a run that starts again.
 struct Place<'a, 'e> {
     cursor: &'a mut Cursor,
-    emit: &'a mut Emit<'e>,
+    outlet: Outlet<'e>,
     /// The rows that are done, and how many to take next.
     done: u64,
     batch: u64,
     /// Whether the memo held nothing when the present batch began.
     is_fresh: bool,
-    /// What `emit` has failed with.
+    /// What the outlet has failed with.
     refusal: Option<Error>,
+}
+
+impl Place<'_, '_> {
+    /// How many more rows of this group may be taken.
+    fn allowed(&mut self, group: u64) -> Result<u64> {
+        let allotted =
+            (self.outlet.allot)(self.cursor).inspect_err(|it| self.refusal = Some(it.clone()))?;
+        Ok(if self.cursor.is_over || self.cursor.group != group { 0 } else { allotted })
+    }
 }
 
 impl Table {
@@ -41,11 +59,17 @@ impl Table {
         &self,
         cursor: &mut Cursor,
         budget: &Budget,
-        emit: &mut Emit<'_>,
+        outlet: Outlet<'_>,
     ) -> Result<()> {
         let (group, extremes) = (cursor.group, self.ranges.extremes(cursor.clone()));
-        let place =
-            RefCell::new(Place { cursor, emit, done: 0, batch: 1, is_fresh: true, refusal: None });
+        let place = RefCell::new(Place {
+            cursor,
+            outlet,
+            done: 0,
+            batch: 1,
+            is_fresh: true,
+            refusal: None,
+        });
         loop {
             let row = place.borrow().cursor.row.clone();
             let consult = |entrant, work: &dyn Fn(&mut dyn Oracle) -> Result<()>| {
@@ -71,8 +95,8 @@ impl Table {
                         error.noting(&format!("in the row {}", self.describe(&place.cursor.row)))
                     );
                 }
-                (place.emit)(&self.unfinished(place.cursor, 1)?)?;
-                if place.cursor.is_over || place.cursor.group != group {
+                (place.outlet.emit)(&self.unfinished(place.cursor, 1)?)?;
+                if place.allowed(group)? == 0 {
                     return Ok(());
                 }
             }
@@ -98,19 +122,19 @@ impl Table {
         mut rival: Option<&mut dyn Oracle>,
     ) -> Result<()> {
         let mut rows = self.no_rows();
-        while !place.cursor.is_over && place.cursor.group == group {
+        while let allowed @ 1.. = place.allowed(group)? {
             let (began, mut next) = (Instant::now(), place.cursor.clone());
             self.ranges.budget.check()?;
             rows.words.clear();
             rows.texts.clear();
-            let count = self.ranges.take(&mut next, place.batch, &mut rows.words)?;
+            let count = self.ranges.take(&mut next, place.batch.min(allowed), &mut rows.words)?;
             rows.totals = Totals { rows: count, ..Totals::default() };
             self.query.answer(&mut rows, oracle, rival.as_mut().map(|it| &mut **it as _))?;
             self.finish(&mut rows);
             let took = began.elapsed();
             let batch = if took < PATIENCE { 2 * place.batch } else { place.batch / 2 };
             let batch = batch.min(LARGEST_BATCH[usize::from(took > AT_ONCE)]);
-            (place.emit)(&rows).inspect_err(|error| place.refusal = Some(error.clone()))?;
+            (place.outlet.emit)(&rows).inspect_err(|error| place.refusal = Some(error.clone()))?;
             (*place.cursor, place.done, place.is_fresh) = (next, place.done + count, false);
             // A limit costs the whole batch, so that is a small part of what is done.
             place.batch = batch.clamp(1, place.done / 8 + 1);

@@ -3,6 +3,7 @@
 //! The `ranges` give rows of integers, in `group`s that have the same rules. A `query` has an `oracle` fill in
 //! only the columns that each row needs.
 
+mod dealer;
 mod entrant;
 mod experiment;
 mod graphs;

@@ -86,6 +86,14 @@ impl Ranges {
         Ok(passed)
     }
 
+    /// Moves on by so many rows, or to the end.
+    pub(super) fn skip(&self, cursor: &mut Cursor, mut rows: u64) -> Result<()> {
+        while rows > 0 && !cursor.is_over {
+            rows -= self.advance(cursor, rows, |_, _| ())?;
+        }
+        Ok(())
+    }
+
     /// Appends up to `most` rows of one group.
     pub(super) fn take(&self, cursor: &mut Cursor, most: u64, rows: &mut Vec<u64>) -> Result<u64> {
         let last = self.ends.len() - 1;

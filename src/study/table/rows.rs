@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::experiment::Sort;
+use crate::base::{Budget, Error, ErrorKind, Result};
 use crate::theory::ShortGame;
 
 /// The word of a cell that has no value.
@@ -80,6 +81,19 @@ pub struct Totals {
 }
 
 impl Totals {
+    /// Fails, with the limit that did it, if any row is unfinished.
+    pub fn require_finished(&self, budget: &Budget) -> Result<()> {
+        if self.unfinished == 0 {
+            return Ok(());
+        }
+        budget.check()?;
+        Err(Error::new(
+            ErrorKind::Limit,
+            format!("the limit on memory or size left {} of the rows unfinished", self.unfinished),
+        )
+        .help("raise --memory, or solve one of them alone to see which limit it meets"))
+    }
+
     pub(super) fn add(&mut self, other: &Self) {
         self.rows = self.rows.saturating_add(other.rows);
         self.count += other.count;

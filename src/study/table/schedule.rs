@@ -5,10 +5,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::Table;
-use super::group::Emit;
+use super::group::{Emit, Outlet};
 use super::ranges::Cursor;
 use super::rows::{Rows, Totals};
-use crate::base::{Crew, ErrorKind, Result};
+use crate::base::{Budget, Cluster, Crew, ErrorKind, Result};
 
 /// A group that would take longer than this on all the cores is given them.
 const BRIEF: Duration = Duration::from_millis(200);
@@ -26,20 +26,37 @@ impl Table {
     /// finish, with the totals so far. A limit is no error: it leaves rows [unfinished](Totals::unfinished).
     pub fn run(
         &self,
+        totals: Totals,
+        sink: &mut dyn FnMut(&Rows, &Totals) -> Result<()>,
+    ) -> Result<Totals> {
+        self.run_among(&Cluster::default(), totals, sink)
+    }
+
+    /// Does what [`run`](Self::run) does, on the leader of a cluster, which deals out the rows as processes come free.
+    /// All must call it. The others show `sink` nothing, and give back their `totals`.
+    pub fn run_among(
+        &self,
+        cluster: &Cluster,
         mut totals: Totals,
         sink: &mut dyn FnMut(&Rows, &Totals) -> Result<()>,
     ) -> Result<Totals> {
-        let (ranges, mut skipped) = (&self.ranges, 0);
-        let mut cursor = ranges.first()?;
-        while skipped < totals.rows && !cursor.is_over {
-            skipped += ranges.advance(&mut cursor, totals.rows - skipped, |_, _| ())?;
+        let (ranges, first) = (&self.ranges, totals.rows);
+        let cursor = ranges.first().and_then(|mut it| ranges.skip(&mut it, first).map(|()| it));
+        let mut cursor = cluster.agree(cursor)?;
+        if !cluster.is_leader() {
+            return self.follow(cluster).map(|()| totals);
         }
         let mut is_refused = false;
         let mut emit = |rows: &Rows| {
             totals.add(&rows.totals);
             sink(rows, &totals).inspect_err(|_| is_refused = true)
         };
-        match self.solve_groups(&mut cursor, &mut emit) {
+        let solved = if cluster.is_alone() {
+            self.solve_groups(&mut cursor, &mut emit)
+        } else {
+            self.deal(cluster, (&mut cursor, first), &mut emit)
+        };
+        match solved {
             Err(error) if error.kind() == ErrorKind::Limit && !is_refused => {}
             outcome => return outcome.map(|()| totals),
         }
@@ -81,9 +98,7 @@ impl Table {
                     Ok(())
                 };
                 let is_solved = !has_failed.load(Relaxed)
-                    && self
-                        .solve_group(&mut cursor, &budget.on_one_thread(turn), &mut hold)
-                        .is_ok()
+                    && self.solve_all(&mut cursor, &budget.on_one_thread(turn), &mut hold).is_ok()
                     && !held.iter().any(Rows::are_unfinished);
                 has_failed.fetch_or(!is_solved, Relaxed);
                 Ok(is_solved.then_some((held, cursor)))
@@ -92,7 +107,7 @@ impl Table {
             let count = solved.len().max(1);
             for group in solved.into_iter().chain([None]).take(count) {
                 let Some((held, next)) = group else {
-                    self.solve_group(cursor, budget, emit)?;
+                    self.solve_all(cursor, budget, emit)?;
                     continue;
                 };
                 held.iter().try_for_each(&mut *emit)?;
@@ -102,6 +117,14 @@ impl Table {
             are_brief = began.elapsed() < BRIEF * u32::try_from(count).unwrap_or(1);
         }
         Ok(())
+    }
+
+    fn solve_all(&self, cursor: &mut Cursor, budget: &Budget, emit: &mut Emit<'_>) -> Result<()> {
+        self.solve_group(
+            cursor,
+            budget,
+            Outlet { emit: &mut |rows| emit(rows), allot: &mut |_| Ok(u64::MAX) },
+        )
     }
 
     /// The starts of the next groups, if there are several whose rows can be held.

@@ -28,7 +28,10 @@ export const shortened = (words, most) =>
 export function canvas([width, height], ...children) {
   const scale = Math.max(1, Math.min(1.6, 560 / width, 360 / height));
   const size = { viewBox: `0 0 ${width} ${height}`, width: width * scale, height: height * scale };
-  return svg("svg", { ...size, role: "group" }, children);
+  const drawing = svg("svg", { ...size, role: "group" }, children);
+  // Any smaller, and a finger could not pick a cell, so it scrolls instead.
+  drawing.style.minWidth = `${0.6 * width}px`;
+  return drawing;
 }
 
 /** Lets the arrow keys move among the elements of `area` that match `selector`, to the nearest that way. */

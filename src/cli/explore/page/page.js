@@ -19,6 +19,8 @@ const state = {
   /** The positions played through. The first has no `at` while it is the game's own start. */
   line: [],
   cursor: 0,
+  /** The side that moved first in the game, which may be before the line begins. */
+  first: null,
   game: null,
   view: null,
   rating: null,
@@ -46,11 +48,10 @@ const state = {
     return (this.misere && { win: "lose", lose: "win" }[result]) || result;
   },
   get computer() {
-    const first = this.line[0].mover;
-    return { first, second: other(first) }[byId("computer").value];
+    return { first: this.first, second: other(this.first) }[byId("computer").value];
   },
   get isComputers() {
-    return this.step.mover === this.computer && this.cursor === this.line.length - 1;
+    return Boolean(this.computer) && this.step.mover === this.computer && this.cursor === this.line.length - 1;
   },
   /** The gestures that the clicks so far may be part of. */
   get candidates() {
@@ -105,6 +106,7 @@ async function refresh() {
   state.gestures = view ? gesturesOf(view) : [];
   if (view) {
     Object.assign(state.step, { position: view.position, mover: view.mover });
+    state.first ??= view.mover;
     byId("position").value = view.position;
     writeLink();
   }
@@ -129,8 +131,8 @@ async function refresh() {
   }
 }
 
-function begin(at, mover) {
-  Object.assign(state, { line: [{ at, mover, points: { left: 0n, right: 0n } }], cursor: 0 });
+function begin(at, mover, first = mover, points = { left: 0n, right: 0n }) {
+  Object.assign(state, { line: [{ at, mover, points }], cursor: 0, first });
   refresh();
 }
 
@@ -138,6 +140,8 @@ function writeLink() {
   const link = new URLSearchParams([...state.settings].map(([name, value]) => [`set.${name}`, value]));
   if (state.step.at != null) link.set("at", state.step.position);
   link.set("mover", state.step.mover);
+  if (state.first !== state.step.mover) link.set("first", state.first);
+  for (const [side, points] of Object.entries(state.step.points)) if (points) link.set(side, points);
   link.set("play", state.misere ? "misere" : "normal");
   byId("link").href = `#${link}`;
   history.replaceState(null, "", `#${link}`);
@@ -148,12 +152,15 @@ function readLink() {
   const settings = [...link].filter(([name]) => name.startsWith("set."));
   state.settings = new Map(settings.map(([name, value]) => [name.slice("set.".length), value]));
   state.misere = link.has("play") ? link.get("play") === "misere" : null;
-  begin(link.get("at"), ["left", "right"].find((it) => it === link.get("mover")));
+  state.game = null;
+  const side = (name) => ["left", "right"].find((it) => it === link.get(name));
+  const points = (name) => BigInt(/^-?\d+$/.test(link.get(name)) ? link.get(name) : 0);
+  begin(link.get("at"), side("mover"), side("first"), { left: points("left"), right: points("right") });
 }
 
 const act = {
-  make(place) {
-    if (isStale) return;
+  make(place, isBest = false) {
+    if (isStale || (state.isComputers && !state.isStopped && !isBest)) return;
     const [{ move, to, score, again }, { mover, points }] = [state.view.moves[place], state.step];
     const step = { name: move, at: to, position: to, mover: again ? mover : other(mover), points: { ...points } };
     step.points[mover] += BigInt(score);
@@ -173,7 +180,7 @@ const act = {
   },
 
   best() {
-    if (state.rating?.best != null && !state.result) act.make(state.rating.best);
+    if (state.rating?.best != null && !state.result) act.make(state.rating.best, true);
   },
 
   goTo(cursor) {
@@ -186,12 +193,12 @@ const act = {
   walk(way) {
     let cursor = state.cursor + way;
     while (state.line[cursor + way] && state.line[cursor].mover === state.computer) cursor += way;
-    act.goTo(cursor);
+    if (way > 0 || state.line[cursor]?.mover !== state.computer) act.goTo(cursor);
   },
 
   restart() {
     // Settings that do not load would leave no way back.
-    if (!state.view && state.step.at == null) state.settings = new Map();
+    if (!state.view && state.step.at == null) Object.assign(state, { settings: new Map(), game: null });
     begin(null, undefined);
   },
 
@@ -217,8 +224,11 @@ async function poll() {
   if (!status && state.error !== GONE) {
     state.error = GONE;
     render();
-  } else if (status && (state.error === GONE || (status.stamp !== stamp && !isStale))) {
+  } else if (status && status.stamp !== stamp && !isStale) {
+    // The moves that led here may be no moves under the new rules.
     stamp = status.stamp;
+    begin(state.step.at, state.step.mover, state.first, state.step.points);
+  } else if (status && !isStale && (state.error === GONE || state.error?.startsWith("error: cannot read"))) {
     refresh();
   }
   setTimeout(poll, POLL);
@@ -251,11 +261,11 @@ on("computer", "change", refresh);
 on("jump", "submit", () => begin(byId("position").value, state.step.mover));
 on("scene", "click", (target) => target.closest(".target") || (state.chosen.length && shortcuts.escape()));
 on("settings", "submit", () => {
-  for (const { name, value, defaultValue } of byId("fields").querySelectorAll("input")) {
+  for (const input of [...byId("fields").querySelectorAll("input")].filter((it) => it.value !== it.defaultValue)) {
     // Set anew, since the last of rival settings holds.
-    if (value === defaultValue && !state.error) continue;
-    state.settings.delete(name);
-    if (value.trim()) state.settings.set(name, value);
+    state.settings.delete(input.name);
+    if (input.value.trim()) state.settings.set(input.name, input.value);
+    input.defaultValue = input.value;
   }
   state.game = null;
   begin(null, undefined);

@@ -12,8 +12,8 @@ const counted = (count, noun) => `${Number(count).toLocaleString("en")} ${noun}$
 const extent = ({ remoteness, margin }) =>
   margin ? ` by ${String(margin).replace("-", "")}` : remoteness ? ` in ${counted(remoteness, "move")}` : "";
 
-function playerName({ view, line }, side) {
-  if (view.impartial) return side === line[0].mover ? "First" : "Second";
+function playerName({ view, first }, side) {
+  if (view.impartial) return side === first ? "First" : "Second";
   return side === "left" ? "Left" : "Right";
 }
 
@@ -141,9 +141,10 @@ export function show(state, act) {
   byId("error").hidden = !error;
   byId("error").textContent = error ?? "";
   byId("stopped").hidden = !state.isStopped;
-  byId("undo").disabled = cursor === 0;
-  byId("redo").disabled = cursor === line.length - 1;
-  byId("best").disabled = state.rating?.best == null || Boolean(state.result);
+  // A button that was truly disabled would lose the keyboard.
+  byId("undo").ariaDisabled = cursor === 0;
+  byId("redo").ariaDisabled = cursor === line.length - 1;
+  byId("best").ariaDisabled = state.rating?.best == null || Boolean(state.result);
   byId("play").value = state.misere ? "misere" : "normal";
   byId("reveal").checked = state.reveal;
   if (view) {
