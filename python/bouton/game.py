@@ -77,7 +77,7 @@ class Game:
         much `memory` for the whole process (bytes, or text such as `4G`), and `timeout` seconds.
         """
         pairs = {**(settings or {}), **more_settings}.items()
-        self._settings: _Settings = tuple((name, spelling.setting(it)) for name, it in pairs)
+        self._settings: _Settings = tuple((name, spelling.field(name, it)) for name, it in pairs)
         self._limits: _Limits = (threads, spelling.size(memory), timeout)
         if isinstance(game, str) and _RON.search(game):
             self._game = _native.Game("<text>", (game, os.getcwd()), self._settings, self._limits)
@@ -293,7 +293,7 @@ class Game:
     def __reduce__(self) -> tuple[Any, ...]:
         name, text, folder, has_files = self._game.source()
         restore = _restore if has_files else _restore_once
-        return restore, (name, text, os.path.abspath(folder), self._settings, self._limits)
+        return restore, (name, text, os.fspath(folder), self._settings, self._limits)
 
 
 def _restore(name: str, text: str, folder: str, settings: _Settings, limits: _Limits) -> Game:

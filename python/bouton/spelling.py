@@ -33,6 +33,12 @@ def setting(value: Setting) -> str:
     return f"[{items}]"
 
 
+def field(name: str, value: Setting) -> str:
+    """A file keeps its place if the working directory changes."""
+    is_file = isinstance(value, os.PathLike) or (name == "file" and isinstance(value, str))
+    return os.path.abspath(setting(value)) if is_file else setting(value)
+
+
 def terms(at: At) -> list[str]:
     if isinstance(at, str):
         return [at]

@@ -1,9 +1,11 @@
 """The values of games."""
 
+import functools
 import json
 import operator
 from fractions import Fraction
-from typing import Any, Literal, SupportsIndex, TypeAlias
+from numbers import Rational
+from typing import Any, Literal, TypeAlias
 
 from bouton import _native
 from bouton.figure import Figure
@@ -101,12 +103,12 @@ class Value:
         return self._measured.get(name)
 
     def _is(self, other: object, *orders: int) -> bool:
-        if not isinstance(other, (Value, SupportsIndex, Fraction)):
+        if not isinstance(other, (Value, int, Rational)):
             return NotImplemented  # type: ignore[no-any-return]
         return self._form.compare(_form_of(other)) in orders
 
     def __add__(self, other: Operand) -> "Value":
-        if not isinstance(other, (Value, SupportsIndex, Fraction)):
+        if not isinstance(other, (Value, int, Rational)):
             return NotImplemented
         return Value._of(self._form.plus(_form_of(other)))
 
@@ -161,7 +163,10 @@ class Value:
         return Value, (str(self),)
 
 
-def _form_of(operand: Value | SupportsIndex | Fraction) -> _native.Form:
-    if isinstance(operand, Value):
-        return operand._form
-    return _native.Form(str(operand if isinstance(operand, Fraction) else operator.index(operand)))
+def _form_of(operand: Any) -> _native.Form:
+    return operand._form if isinstance(operand, Value) else _number(operand)
+
+
+@functools.lru_cache(maxsize=1024)
+def _number(number: int | Fraction) -> _native.Form:
+    return _native.Form(f"{number.numerator}/{number.denominator}")

@@ -116,7 +116,11 @@ impl Game {
                     Source::read(path.display().to_string(), text.as_bytes(), &budget)?,
                     folder,
                 ),
-                None => Definition::open(path, &budget),
+                // Tables and pickles load it again, perhaps from another working directory.
+                None => Definition::open(path, &budget).and_then(|it| {
+                    let folder = std::env::current_dir().unwrap_or_default().join(it.folder());
+                    Definition::parse(it.source().clone(), folder)
+                }),
             }?;
             settings.iter().try_for_each(|(name, value)| definition.set(name, value))?;
             definition.load(&budget).map(|loaded| (definition, loaded))

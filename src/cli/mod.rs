@@ -3,6 +3,7 @@
 mod calc;
 mod census;
 mod check;
+mod completions;
 mod explore;
 mod game;
 mod graph;
@@ -90,6 +91,8 @@ enum Command {
     New(new::Arguments),
     /// Loads definitions, and tests their rules and `known` facts
     Check(check::Arguments),
+    /// Writes a script that completes the commands and options in a shell
+    Completions(completions::Arguments),
 }
 
 impl Arguments {
@@ -114,6 +117,7 @@ impl Arguments {
             Command::Play(it) => it.run(json, limits),
             Command::Graph(it) => once(limits, |budget, spinner| it.run(json, budget, spinner)),
             Command::Explore(it) => it.run(json, limits),
+            Command::Completions(it) => once(limits, |_, _| Ok(it.run())),
             Command::List => once(limits, |_, _| list::run(json)),
             Command::New(it) => once(limits, |budget, _| it.run(json, budget)),
             Command::Check(it) => once(limits, |budget, _| it.run(json, budget)),
@@ -125,7 +129,15 @@ impl Arguments {
 ///
 /// It takes over Ctrl-C and standard output, and may end the process.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    Arguments::parse_from(arguments).run().unwrap_or_else(|error| fail(&error))
+    let status = match Arguments::try_parse_from(arguments) {
+        Ok(arguments) => arguments.run(),
+        Err(slip) if slip.use_stderr() => {
+            let _ = slip.print();
+            Ok(BAD_INPUT)
+        }
+        Err(help) => Output::text(move |_| help.print()).print(&Budget::default()),
+    };
+    status.unwrap_or_else(|error| fail(&error))
 }
 
 /// Runs a command that has one answer, and prints that.

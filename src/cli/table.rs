@@ -101,11 +101,13 @@ impl Arguments {
         } else {
             let mut chart = self.plot.as_ref().map(|_| Chart::new(&table)).transpose()?;
             let is_listed = chart.is_none() || format != Format::Text;
-            let Some(totals) =
-                print((&table, cluster), is_listed.then_some(&mut sheet), chart.as_mut(), spinner)?
-            else {
+            let (totals, is_closed) =
+                print((&table, cluster), is_listed.then_some(&mut sheet), chart.as_mut(), spinner)?;
+            // The reader has all that it wants, but a conjecture is not true for that.
+            if is_closed && self.check.is_none() && self.against.is_none() {
                 return Ok(Output::text(|_| Ok(())));
-            };
+            }
+            chart.take_if(|_| is_closed);
             plotted = self
                 .plot
                 .iter()
@@ -188,13 +190,13 @@ impl Arguments {
     }
 }
 
-/// Runs the table onto standard output. It gives nothing if the reader, such as `head`, has all that it wants.
+/// Runs the table onto standard output. It stops, and says so, if a reader such as `head` closes that.
 fn print(
     (table, cluster): (&Table, &Cluster),
     mut sheet: Option<&mut Sheet<'_>>,
     mut chart: Option<&mut Chart<'_>>,
     spinner: &Spinner,
-) -> Result<Option<Totals>> {
+) -> Result<(Totals, bool)> {
     let (mut out, mut is_closed, mut has_begun) =
         (BufWriter::new(io::stdout().lock()), false, false);
     let mut write = |write: &dyn Fn(&mut Sheet<'_>, &mut dyn Write) -> io::Result<()>| {
@@ -209,13 +211,16 @@ fn print(
             Error::new(ErrorKind::Limit, format!("cannot write the answer: {error}"))
         })
     };
-    let outcome = table.run_among(cluster, Totals::default(), &mut |rows, totals| {
+    let mut so_far = Totals::default();
+    let outcome = table.run_among(cluster, so_far, &mut |rows, totals| {
+        so_far = *totals;
         chart.iter_mut().for_each(|chart| chart.add(rows));
         if rows.is_empty() { Ok(()) } else { write(&|sheet, out| sheet.rows(out, rows, totals)) }
     });
+    so_far = *outcome.as_ref().unwrap_or(&so_far);
     let outcome =
         outcome.and_then(|totals| write(&|sheet, out| sheet.end(out, &totals)).map(|()| totals));
-    if is_closed { Ok(None) } else { outcome.map(Some) }
+    if is_closed { Ok((so_far, true)) } else { outcome.map(|it| (it, false)) }
 }
 
 fn range(text: &str) -> Result<Range, &'static str> {

@@ -216,3 +216,35 @@ fn new_writes_a_working_copy_and_overwrites_nothing() {
     assert_eq!(check.status.code(), Some(1));
     assert!(!check.stdout.contains(&0x1b), "a name must not steer the terminal");
 }
+
+#[test]
+fn completions_name_the_commands_and_their_options() {
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        let script = String::from_utf8(run(&format!("completions {shell}")).stdout).unwrap();
+        assert!(script.contains("quotient") && script.contains("no-symmetry"), "{shell}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_does_not_make_a_conjecture_true() {
+    for (check, status) in [("grundy == 1", 1), ("grundy <= 8", 0)] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let line = format!("table kayles --vary n=1..3000 --check '{check}'");
+        assert_eq!(
+            command(&std::env::temp_dir(), &line).stdout(writer).status().unwrap().code(),
+            Some(status)
+        );
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn help_that_cannot_be_written_is_told() {
+    let full = std::fs::File::create("/dev/full").unwrap();
+    assert_fails(
+        &command(&std::env::temp_dir(), "--help").stdout(full).output().unwrap(),
+        3,
+        "cannot write",
+    );
+}

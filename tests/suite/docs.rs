@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use crate::cli::command;
+use crate::support::{bundled, solve};
 
 /// A `ron` block that begins `// NAME` is saved under that name, and so is a block `text NAME`. In a `console` block, each
 /// `$ bouton …` must print what follows it.
@@ -45,4 +46,19 @@ fn the_manual_shows_what_the_program_prints() {
     let pages = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
     let pages = pages.filter(|page| page.extension().is_some_and(|it| it == "md"));
     assert!(pages.chain([root.join("README.md")]).map(|page| run_page(&page)).sum::<usize>() > 10);
+}
+
+#[test]
+fn the_gallery_has_every_bundled_game_with_its_results() {
+    let gallery = include_str!("../../docs/games.md");
+    for name in bouton::Definition::bundled() {
+        let report = solve(&bundled(name, &[]).unwrap(), &[]).unwrap();
+        let results =
+            format!("| {} | {} |", report.normal.unwrap().result, report.misere.unwrap().result);
+        let head = format!("| [{name}](../games/{name}.ron) |");
+        assert!(
+            gallery.lines().any(|it| it.starts_with(&head) && it.ends_with(&results)),
+            "{head} … {results}"
+        );
+    }
 }

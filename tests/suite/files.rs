@@ -49,6 +49,8 @@ fn untidy_word_lists_give_the_clean_game() {
         "écu\rno\rice cream\r",
         "\n ÉCU\t\n\nNo\u{a0}\nno\n\u{feff}ice cream\n\n",
         "e\u{301}cu\nno\nice cream",
+        "sep=,\n“écu”\n„no“\nice cream",
+        "#TYPE System.String\n'écu'\n‘no’\n'ice cream'",
         "\"écu\",,\n,,\nno;\n\"ice cream\"",
     ] {
         assert_eq!(words(text).unwrap(), clean, "{text:?}");
@@ -67,6 +69,8 @@ fn ambiguous_word_lists_are_refused_with_their_place() {
     assert_says(words("the 120\nof 90\n"), &["list.txt:1:1", "more than one word"]);
     assert_says(words("ok\nb\x1bad"), &["list.txt:2:1", "control character"]);
     assert_says(words("\n\n"), &["no words"]);
+    assert_says(words("# my words\nok"), &["list.txt:1:1", "a comment"]);
+    assert!(words("'n'\nok").unwrap().contains(">'n'"));
     let filtered = |text| load_beside("Words(only: \"[a-z]+\", file: ", "list.txt", text);
     assert_says(filtered("ABLE\nBAKER"), &["list.txt:1:1", "no word"]);
     assert_says(filtered("word,count\nghost,4\nhost,"), &["more than one word"]);
@@ -83,6 +87,8 @@ fn untidy_edge_lists_give_the_clean_game() {
         "from;to;\ra;b;\rb c;;",
         "a -> b\nb | c",
         "a->b\nb->c",
+        "a b {}\nb c {}",
+        "Column1,Column2\na,b\nb,c",
         "a b\nb c\t# last, step",
         ",from,to,note\n0,a,b,\n1,b,c,x\n",
         "id,Target,Source\n1,b,a\n2,c,b",
@@ -96,6 +102,17 @@ fn untidy_edge_lists_give_the_clean_game() {
     assert_says(graph("edges.txt", "a b\nb c 0.5"), &["edges.txt:2:1", "found 3"]);
     assert_says(graph("edges.txt", "a b\nc"), &["edges.txt:2:1", "found 1"]);
     assert_says(graph("edges.txt", "a hall\nHall b"), &["edges.txt:2:1", "only in capitals"]);
+    for text in [
+        "a,“b”\nb,c",
+        "a,b c\nb\u{a0}c,d",
+        "a,b’s\nb's,c",
+        "a --> b\nb --> c",
+        "a: b\nb: c",
+        "a,\u{a0}\"b\"\nb,c",
+    ] {
+        assert_says(graph("edges.txt", text), &["edges.txt:", "only in marks or spaces"]);
+    }
+    assert_eq!(graph("edges.txt", "a a'\na' -1\n-1 1").unwrap(), "-1>1,a'>-1,a>a'");
     for row in ["b c\t5", "b -> c, d", "b ->"] {
         assert_says(graph("edges.txt", format!("a -> b\n{row}")), &["edges.txt:2:1", "two ends"]);
     }
@@ -119,6 +136,9 @@ fn dot_is_read_as_graphviz_reads_it() {
     }
     assert_says(graph("g.gv", "digraph {\n a -- b }"), &["g.gv:2:4", "wrong kind"]);
     assert_says(graph("g.gv", "digraph { a -> }"), &["g.gv:1:16", "expected a name"]);
+    for text in ["digraph { a → b }", "digraph { a -> “b” }", "digraph { a -> b\u{200b} }"] {
+        assert_says(graph("g.gv", text), &["g.gv:1:", "expected"]);
+    }
     assert_says(graph("g.gv", "digraph { a -> b"), &["ends too soon"]);
     assert_says(graph("g.gv", format!("digraph {}", "{".repeat(100_000))), &["nest deeper"]);
 }
@@ -135,6 +155,15 @@ fn a_custom_game_reads_its_graph_from_any_kind_of_file() {
     assert_eq!(ends("paw.dot", "graph { a -- {b c}; b -- c -- d }").unwrap(), paw);
     assert_eq!(ends("paw.txt", "7,1\n1,200").unwrap(), "ends = [7, 1, 1, 200]");
     assert_eq!(ends("paw.txt", "7,1\n1,300").unwrap(), "ends = [0, 1, 1, 2]");
+    for heading in ["u,v", "My graph,", "node1,node2"] {
+        assert_eq!(
+            ends("paw.txt", &format!("{heading}\n7,1\n1,2")).unwrap(),
+            "ends = [7, 1, 1, 2]"
+        );
+    }
+    for text in ["(7, 1)\n(1, 2)", "7.0,1.0\n1.0,2.0", "'7','1'", "7,1.0\n1,2"] {
+        assert_says(ends("paw.txt", text), &["paw.txt:"]);
+    }
     assert_says(ends("paw.g6", "C"), &["paw.g6:1:1", "4 vertices"]);
     assert_says(ends("paw.g6", "Cx\nCx"), &["paw.g6:2:1", "more than one"]);
     assert_says(ends("paw.g6", "0 1"), &["not graph6"]);

@@ -17,6 +17,7 @@ mod definitions;
 #[cfg(feature = "cli")]
 mod docs;
 mod files;
+mod fuzz;
 mod graphs;
 mod heaps;
 mod limits;

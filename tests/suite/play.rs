@@ -331,3 +331,33 @@ fn a_match_that_might_be_cut_off_is_refused_at_once() {
     assert!(bout(1).is_ok());
     assert_says(bout(2), &["cannot be a round"]);
 }
+
+#[test]
+fn a_position_reads_the_same_by_the_quick_way_and_by_the_general_one() {
+    let mut dice = Rng::with_seed(7);
+    for name in Definition::bundled() {
+        let ending = match Definition::open(name, &Budget::default()).unwrap().kind() {
+            bouton::Kind::Board => "|",
+            bouton::Kind::Custom => ";",
+            _ => continue,
+        };
+        let mut kept = analyst(&bundled(name, &[]).unwrap(), Duration::ZERO);
+        for (at, first) in walk(&mut kept, &[], &mut dice) {
+            let mut view = |at: &str| kept.view(&asking(at, first, Play::Normal)).unwrap();
+            let quick = view(&at);
+            assert_eq!((&quick.subject.position, &quick), (&at, &view(&format!("{at}{ending}"))));
+        }
+    }
+    let mut moore = analyst(&bundled("moore-nim", &[]).unwrap(), Duration::ZERO);
+    for _ in 0..30 {
+        let at = format!(
+            "heaps = {:?}",
+            (0..dice.usize(1..5)).map(|_| dice.u8(..4)).collect::<Vec<_>>()
+        );
+        let question = asking(&at, Player::Left, Play::Normal);
+        assert_eq!(
+            moore.view(&question).unwrap(),
+            analyst(moore.game(), Duration::ZERO).view(&question).unwrap()
+        );
+    }
+}

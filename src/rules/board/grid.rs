@@ -1,6 +1,7 @@
 //! A board as people write and see it.
 
-use std::fmt::{self, Display, Formatter};
+use std::fmt::{self, Display, Formatter, Write};
+use std::iter::repeat_n;
 
 use indexmap::{IndexMap, IndexSet};
 use unicode_width::UnicodeWidthChar;
@@ -55,6 +56,25 @@ impl Grid {
         Ok(Self { rows, cols, cells })
     }
 
+    /// A board that is written as it is shown, which is read without a picture.
+    pub(super) fn plain(text: &str, pieces: &IndexSet<char>) -> Option<Self> {
+        let (cols, mut cells) =
+            (text.find('|').unwrap_or(text.len()), Vec::with_capacity(text.len()));
+        for row in text.split('|') {
+            (row.len() == cols && cols > 0).then_some(())?;
+            cells.extend(row.chars());
+        }
+        let is_symbol = |it: &char| {
+            [EMPTY, WALL].contains(it)
+                || it.is_ascii_alphabetic() && pieces.iter().any(|piece| piece == it)
+        };
+        (cells.len() <= MOST_CELLS && cells.iter().all(is_symbol)).then(|| Self {
+            rows: cells.len() / cols,
+            cols,
+            cells,
+        })
+    }
+
     /// This one, repeated from the top left to a size.
     pub(super) fn tiled(&self, [rows, cols]: [usize; 2]) -> Result<Self> {
         allow(rows, cols)?;
@@ -72,15 +92,23 @@ impl Grid {
     pub(super) fn drawn(&self) -> String {
         let width = |symbol: char| symbol.width().unwrap_or(1);
         let widest = self.cells.iter().map(|&it| width(it)).max().unwrap_or(0);
-        let column = 1 + widest.max(letters(self.cols.saturating_sub(1)).len());
-        let margin = self.rows.to_string().len();
-        let heads = (0..self.cols).map(|col| format!("{:>column$}", letters(col)));
-        let mut lines = vec![" ".repeat(margin) + &heads.collect::<Vec<_>>().concat()];
-        for (number, row) in (1..).zip(self.lines()) {
-            let cells = row.iter().map(|&it| format!("{}{it}", " ".repeat(column - width(it))));
-            lines.push(format!("{number:>margin$}{}", cells.collect::<Vec<_>>().concat()));
+        let column = 1 + widest.max(letters(self.cols.saturating_sub(1)).count());
+        let margin = self.rows.max(1).ilog10() as usize + 1;
+        let mut text = String::with_capacity((self.rows + 1) * (margin + 1 + self.cols * column));
+        let pad = |text: &mut String, spaces| text.extend(repeat_n(' ', spaces));
+        pad(&mut text, margin);
+        for head in (0..self.cols).map(letters) {
+            pad(&mut text, column - head.clone().count());
+            text.extend(head);
         }
-        lines.join("\n")
+        for (number, row) in (1..).zip(self.lines()) {
+            let _ = write!(text, "\n{number:>margin$}");
+            for &symbol in row {
+                pad(&mut text, column - width(symbol));
+                text.push(symbol);
+            }
+        }
+        text
     }
 
     /// What a move to `after` does: "move a1 to c1, clear b1".
@@ -110,7 +138,7 @@ impl Grid {
     }
 
     fn name(&self, cell: usize) -> String {
-        format!("{}{}", letters(cell % self.cols), cell / self.cols + 1)
+        letters(cell % self.cols).chain((cell / self.cols + 1).to_string().chars()).collect()
     }
 
     fn lines(&self) -> impl Iterator<Item = &[char]> {
@@ -120,7 +148,10 @@ impl Grid {
 
 impl Display for Grid {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.lines().map(String::from_iter).collect::<Vec<_>>().join("|"))
+        let mut text = String::with_capacity(self.cells.len() + self.rows);
+        self.lines().for_each(|row| text.extend(row.iter().chain(&['|'])));
+        text.pop();
+        f.write_str(&text)
     }
 }
 
@@ -133,7 +164,7 @@ fn allow(rows: usize, cols: usize) -> Result<()> {
 }
 
 /// A column's name, as in a spreadsheet: a to z, then aa.
-fn letters(col: usize) -> String {
+fn letters(col: usize) -> impl Iterator<Item = char> + Clone {
     let first = col.checked_sub(26).map(|later| later / 26);
-    first.into_iter().chain([col % 26]).filter_map(|at| ('a'..='z').nth(at)).collect()
+    first.into_iter().chain([col % 26]).filter_map(|at| ('a'..='z').nth(at))
 }

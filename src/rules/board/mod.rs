@@ -176,6 +176,9 @@ impl Rules {
     }
 
     fn typed(&self, text: &str) -> Result<Grid> {
+        if let Some(grid) = Grid::plain(text, &self.pieces) {
+            return Ok(grid);
+        }
         let source = Arc::new(Source::new("--at", text));
         let picture =
             Picture::parse(&source, &text.char_indices().collect::<Vec<_>>(), &self.scope)?;

@@ -4,6 +4,9 @@ use std::borrow::Cow;
 
 use crate::base::{Error, Result, Source};
 
+/// What a word processor makes of quotes and arrows, and a space that cannot be seen. Graphviz would take them for letters.
+const TYPESET: &str = "“”„‘→–—\u{200b}\u{feff}";
+
 #[derive(Clone, PartialEq, Eq)]
 pub(super) enum Token<'a> {
     /// A name or number without quotes, which may be a keyword.
@@ -41,7 +44,11 @@ impl<'a> Tokens<'a> {
         self.skip_comments()?;
         let text = self.rest;
         self.spelling = &text[..text.ceil_char_boundary(1)];
-        let in_name = |it: char| it.is_ascii_alphanumeric() || "_.".contains(it) || !it.is_ascii();
+        let in_name = |it: char| {
+            it.is_ascii_alphanumeric()
+                || "_.".contains(it)
+                || !it.is_ascii() && !TYPESET.contains(it)
+        };
         let name_end = |from: usize| {
             let end = text[from..].find(|it: char| !in_name(it) || it.is_whitespace());
             end.map_or(text.len(), |end| from + end)

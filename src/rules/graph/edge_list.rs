@@ -5,14 +5,21 @@ use std::borrow::Cow;
 use smallvec::SmallVec;
 
 use super::arrows::Arrows;
-use crate::base::{Error, Result, Source, quoted};
+use super::lookalikes::{self, is_number};
+use crate::base::{Error, Result, Source};
 
 /// In order of preference. A file uses one of them throughout, and otherwise white space.
 const SEPARATORS: [&str; 6] = ["->", "→", "\t", ",", ";", "|"];
 
 /// What a header may call the two columns.
-const HEADERS: [[&str; 2]; 4] =
-    [["from", "to"], ["source", "target"], ["src", "dst"], ["tail", "head"]];
+const HEADERS: [[&str; 2]; 6] = [
+    ["from", "to"],
+    ["source", "target"],
+    ["src", "dst"],
+    ["tail", "head"],
+    ["from node", "to node"],
+    ["column1", "column2"],
+];
 
 type Cells<'a> = SmallVec<[Cow<'a, str>; 2]>;
 
@@ -35,6 +42,18 @@ pub(super) fn read(source: &Source, arrows: &mut Arrows) -> Result<()> {
         }
         if named.is_none() {
             names.retain(|name| !name.is_empty());
+        }
+        // Words above nothing but numbers are a heading, whatever they say.
+        let is_numeric = |row| {
+            cells(row, separator).is_ok_and(|it| it.iter().all(|it| it.is_empty() || is_number(it)))
+        };
+        if number == 0
+            && names.len() == 2
+            && !names.iter().any(|it| is_number(it))
+            && rows().nth(1).is_some()
+            && rows().skip(1).all(is_numeric)
+        {
+            continue;
         }
         let (columns, width) = named.unwrap_or(([0, 1], 2));
         match columns.map(|column| names.get(column).filter(|name| !name.is_empty())) {
@@ -60,7 +79,7 @@ pub(super) fn read(source: &Source, arrows: &mut Arrows) -> Result<()> {
         return Err(Error::input(format!("`{}` holds no arrows", source.name()))
             .help("put one `from to` pair on each line"));
     }
-    refuse_recapitalized(source, arrows)
+    lookalikes::refuse(source, arrows)
 }
 
 /// What an empty cell or row is made of.
@@ -77,7 +96,9 @@ fn without_comment(line: &str) -> &str {
     let comment = line
         .contains('#')
         .then(|| [" #", "\t#"].into_iter().filter_map(|it| unquoted_find(line, it)).min());
-    &line[..comment.flatten().unwrap_or(line.len())]
+    let line = &line[..comment.flatten().unwrap_or(line.len())];
+    // NetworkX writes an edge's attributes even when it has none.
+    line.strip_suffix(" {}").unwrap_or(line)
 }
 
 fn unquoted_find(row: &str, mark: &str) -> Option<usize> {
@@ -93,23 +114,6 @@ fn unquoted_find(row: &str, mark: &str) -> Option<usize> {
 fn header(row: &Cells<'_>) -> Option<[usize; 2]> {
     let column = |title: &str| row.iter().position(|cell| cell.eq_ignore_ascii_case(title));
     HEADERS.into_iter().find_map(|[from, to]| Some([column(from)?, column(to)?]))
-}
-
-/// Spreadsheets capitalize words as they are typed, so `Hall` beside `hall` may be one vertex or two.
-fn refuse_recapitalized(source: &Source, arrows: &Arrows) -> Result<()> {
-    let is_word = |name: &str| name.chars().filter(|letter| letter.is_alphabetic()).count() > 2;
-    for name in arrows.names.iter().filter(|name| name.starts_with(char::is_uppercase)) {
-        let small = name.to_lowercase();
-        if is_word(name) && small != *name && arrows.find(&small).is_some() {
-            let message =
-                format!("{} and {} differ only in capitals", quoted(name), quoted(&small));
-            let error = Error::input(message)
-                .help("spell them alike or, if they are two vertices, use DOT");
-            let at = source.text().find(name.as_str()).unwrap_or(0);
-            return Err(error.at(|| source.place(at..at + name.len())));
-        }
-    }
-    Ok(())
 }
 
 /// A row's cells, empty ones included. Quotes work as in CSV. With no `separator`, any will do.

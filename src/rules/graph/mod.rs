@@ -4,6 +4,7 @@ mod arrows;
 mod dot;
 mod dot_tokens;
 mod edge_list;
+mod lookalikes;
 mod token_game;
 
 pub(super) use arrows::Arrows;

@@ -1,6 +1,6 @@
 //! The input of Codeforces 455B: `n k`, then n words.
 
-use super::file::cell;
+use super::file::{cell, within_apostrophes};
 use super::filter::Filter;
 use super::list::Collector;
 use super::{Completing, Prefixes};
@@ -46,5 +46,7 @@ fn tokens(line: &str) -> impl Iterator<Item = &str> {
     let one_word = line.bytes().fold(true, |letters, byte| letters & byte.is_ascii_alphabetic());
     let (whole, to_split) = if one_word { (line, "") } else { ("", line) };
     let pieces = to_split.split_terminator(|it: char| it.is_whitespace() || it == ',' || it == ';');
-    std::iter::once(whole).chain(pieces.map(cell)).filter(|token| !token.is_empty())
+    std::iter::once(whole)
+        .chain(pieces.map(cell).map(|it| within_apostrophes(it).unwrap_or(it)))
+        .filter(|token| !token.is_empty())
 }

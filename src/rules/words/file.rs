@@ -8,7 +8,13 @@ const SEPARATORS: [char; 3] = ['\t', ',', ';'];
 
 /// Reads one word a line. A table is refused, since its other columns would pass for letters.
 pub(super) fn read(source: &Source, filter: Filter, budget: &Budget) -> Result<WordList> {
-    let words = || source.lines().map(cell).filter(|word| !word.is_empty());
+    // Excel and PowerShell may begin a file with a line for themselves.
+    let preamble = usize::from(["sep=", "#TYPE "].iter().any(|it| source.text().starts_with(it)));
+    let cells = || source.lines().skip(preamble).map(cell).filter(|word| !word.is_empty());
+    // An apostrophe is a letter, unless every word is between two.
+    let is_quoted = cells().all(|it| within_apostrophes(it).is_some());
+    let words =
+        || cells().map(|it| if is_quoted { within_apostrophes(it).unwrap_or(it) } else { it });
     let Some(first) = words().next() else {
         return Err(Error::input(format!("`{}` holds no words", source.name()))
             .help("put one word on each line"));
@@ -19,6 +25,13 @@ pub(super) fn read(source: &Source, filter: Filter, budget: &Budget) -> Result<W
         source.blame(line, error.help(help))
     };
     let has_pattern = filter.has_pattern();
+    if first.starts_with("# ") && !has_pattern {
+        let error = Error::input(format!("{} looks like a comment", quoted(first)));
+        return Err(source.blame(
+            first,
+            error.help("remove it, or say with `only` which characters words may hold"),
+        ));
+    }
     let stray = memchr::memchr3(b'\t', b',', b';', source.text().as_bytes()).is_some();
     // A pattern may drop the odd line with a separator, but not a table's worth.
     let mostly = || 2 * words().filter(|word| word.contains(SEPARATORS)).count() > words().count();
@@ -56,6 +69,12 @@ pub(super) fn cell(line: &str) -> &str {
     }
     let invisible = |it: char| it.is_whitespace() || matches!(it, '\u{feff}' | '\u{200b}');
     let line = line.trim_matches(|it| invisible(it) || SEPARATORS.contains(&it));
-    let unquoted = line.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    let unquoted =
+        line.strip_prefix(['"', '“', '„']).and_then(|rest| rest.strip_suffix(['"', '”', '“']));
     unquoted.map_or(line, |word| word.trim_matches(invisible))
+}
+
+#[inline]
+pub(super) fn within_apostrophes(word: &str) -> Option<&str> {
+    word.strip_prefix(['\'', '‘'])?.strip_suffix(['\'', '’']).filter(|it| !it.is_empty())
 }

@@ -117,7 +117,7 @@ impl Table {
             }
             Ok(())
         })?;
-        let end = dealer.end.unwrap_or(Ok(()));
+        let end = dealer.end.unwrap_or_else(|| Err(lost()));
         if end.as_ref().is_err_and(|it| it.kind() == ErrorKind::Limit) {
             self.ranges.skip(cursor, dealer.rows[1] - first)?;
         }
@@ -240,8 +240,7 @@ impl Player<'_> {
             }
             Ok(())
         });
-        let hand = self.hand.take().map(|hand| Played { end: Some(played), ..hand });
-        let _ = self.line.0.send(Request::Free(hand, 0));
+        self.hand.iter_mut().zip([played]).for_each(|(hand, played)| hand.end = Some(played));
     }
 
     fn hold(&mut self, rows: &Rows) {
@@ -271,6 +270,19 @@ impl Player<'_> {
         }
         Ok(if cursor.is_over { 0 } else { self.rows[1] - self.rows[0] })
     }
+}
+
+/// Even after a panic the leader must hear of it, or it would wait for ever.
+impl Drop for Player<'_> {
+    fn drop(&mut self) {
+        let hand =
+            self.hand.take().map(|it| Played { end: it.end.or_else(|| Some(Err(lost()))), ..it });
+        let _ = self.line.0.send(Request::Free(hand, 0));
+    }
+}
+
+fn lost() -> Error {
+    Error::new(ErrorKind::Limit, "a process has stopped without its rows")
 }
 
 impl Batch {
