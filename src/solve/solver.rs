@@ -152,6 +152,13 @@ impl<'g, G: Game> Solver<'g, G> {
         if let Some(scoring) = &mut self.scoring {
             return scoring.outcome_of(made, mover, play);
         }
+        // A goal goes to the game's theory only where every line of play is known to have a winner.
+        if !self.game.traits().always_won()
+            && let Some(after) =
+                self.game.shortcut(&made.to, made.effect.next(mover), play, &self.budget)?
+        {
+            return Ok(if made.effect.again { after.outcome } else { after.outcome.reversed() });
+        }
         Ok(climb(play, |goal| self.forcing.can_force_by(made, mover, goal))?.1)
     }
 

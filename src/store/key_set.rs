@@ -57,10 +57,9 @@ impl KeySet {
             match (key, self.slots[bucket * per_bucket(key.len()) * key.len()..].first_chunk()) {
                 (&[word], Some(&slots)) => {
                     let slots: u64x8<S> = slots.simd_into(simd);
-                    let [own, empty] = [word, 0].map(
-                        #[inline(always)]
-                        |it| slots.simd_eq(it).to_bitmask(),
-                    );
+                    // Not through `map`: where that is not inlined, neither are the vector instructions.
+                    let (own, empty) =
+                        (slots.simd_eq(word).to_bitmask(), slots.simd_eq(0).to_bitmask());
                     self.fill(bucket, key, ((empty | 1 << 8).trailing_zeros() as usize, own != 0))
                 }
                 _ => self.place_in(bucket, key),

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use bouton::study::{self, Analyst, Bout, Question};
 use bouton::{
-    Budget, Decide, Definition, Effect, Ending, ErrorKind, Limits, Loaded, Match, Next, Outcome,
-    Play, Player, Traits, Winner,
+    Budget, Decide, Definition, Effect, Ending, ErrorKind, Loaded, Match, Next, Outcome, Play,
+    Player, Traits, Winner,
 };
 use fastrand::Rng;
 
@@ -239,35 +239,42 @@ fn an_analyst_answers_as_a_fresh_solver_does() {
 
 #[test]
 fn an_analyst_that_was_stopped_goes_on_correctly() {
-    let games = [
-        ("domineering", [("rows", "5"), ("cols", "5")]),
-        ("chomp", [("rows", "7"), ("cols", "9")]),
-        ("cram", [("rows", "4"), ("cols", "5")]),
-        ("dots-and-boxes", [("rows", "2"), ("cols", "3")]),
-        ("dodgem", [("n", "3"), ("n", "3")]),
+    let games: [(&str, &[(&str, &str)]); 10] = [
+        ("domineering", &[("rows", "5"), ("cols", "5")]),
+        ("chomp", &[("rows", "7"), ("cols", "9")]),
+        ("cram", &[("rows", "4"), ("cols", "5")]),
+        ("dots-and-boxes", &[("cols", "3")]),
+        ("dodgem", &[]),
+        ("euclid", &[("a", "3001"), ("b", "700")]),
+        ("wythoff", &[("a", "200"), ("b", "300")]),
+        ("grundy", &[("n", "40")]),
+        ("subtract-a-square", &[("n", "20000")]),
+        ("snort", &[("n", "12")]),
     ];
+    let question = Question { moves: true, ..Question::default() };
+    let ask = |it: &mut Analyst| {
+        let value = match it.short_game(&[]) {
+            Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
+            value => value.ok(),
+        };
+        Ok((value, it.solve(&question)?.moves))
+    };
     for (name, settings) in games {
-        let (game, question) =
-            (bundled(name, &settings).unwrap(), Question { moves: true, ..Question::default() });
-        let fresh = study::solve(&game, &question, &Budget::default()).unwrap();
-        let budget = Budget::new(Limits::default());
-        let mut kept = Analyst::new(&game, &budget);
-        for step in 0..30 {
-            budget.renew();
-            let stopped = std::thread::scope(|scope| {
-                scope.spawn(|| {
-                    std::thread::sleep(Duration::from_micros(200 + 300 * step));
-                    budget.interrupt();
-                });
-                kept.solve(&question)
-            });
-            assert!(stopped.map_or_else(
-                |it| it.kind() == ErrorKind::Interrupted,
-                |it| it.moves == fresh.moves
-            ));
+        let fresh = ask(&mut analyst(&bundled(name, settings).unwrap(), Duration::ZERO)).unwrap();
+        let (budget, mut definition) =
+            (Budget::default(), Definition::open(name, &Budget::default()).unwrap());
+        settings.iter().for_each(|(name, value)| definition.set(name, value).unwrap());
+        let mut kept = Analyst::new(&definition.load(&budget).unwrap(), &budget);
+        for step in 0..40 {
+            budget.renew_for(Duration::from_micros(100 + 15 * step * step));
+            assert!(
+                ask(&mut kept)
+                    .map_or_else(|it| it.kind() == ErrorKind::Interrupted, |it| it == fresh),
+                "{name}"
+            );
         }
         budget.renew();
-        assert_eq!(kept.solve(&question).unwrap().moves, fresh.moves, "{name}");
+        assert_eq!(ask(&mut kept).unwrap(), fresh, "{name}");
     }
 }
 

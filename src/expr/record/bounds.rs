@@ -138,6 +138,19 @@ impl Bounds {
         }
     }
 
+    /// Whether these, which come from a file, are bounds at all, and of the type of `other`.
+    pub(crate) fn may_replace(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Integer((low, high)), Self::Integer(_)) => low < high,
+            (Self::Set(below), Self::Set(_)) => (1..=256).contains(&below),
+            (
+                Self::List { shortest, longest, items: (low, high), tally, .. },
+                Self::List { .. },
+            ) => shortest <= longest && low < high && tally.least <= 1 && tally.bits > 0,
+            _ => false,
+        }
+    }
+
     /// The loosest bounds of this type, under which no code is known to be dead.
     pub(crate) fn loosest(self) -> Self {
         match self {

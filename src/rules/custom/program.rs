@@ -60,7 +60,12 @@ impl Program {
         if positions.is_empty() {
             positions.push(start.clone().unwrap_or_else(|_| self.start.unnormalized.clone()));
         }
-        let bounds = postcard::from_bytes(learned).unwrap_or_else(|_| self.bounds(&positions));
+        let tightest = self.bounds(&positions);
+        let suits = |it: &Vec<Bounds>| {
+            it.len() == tightest.len()
+                && it.iter().zip(&tightest).all(|(one, other)| one.may_replace(*other))
+        };
+        let bounds = postcard::from_bytes(learned).ok().filter(suits).unwrap_or(tightest);
         self.widening(bounds, |variables| match variables.layout.words {
             1 => self.attempt::<Narrow<1>, T>(variables, &start, at, task),
             2 => self.attempt::<Narrow<2>, T>(variables, &start, at, task),
@@ -114,8 +119,12 @@ impl Program {
         attempt: impl Fn(Variables) -> Attempt<T>,
     ) -> Result<T> {
         loop {
-            match attempt(self.variables(bounds)?)? {
+            match attempt(self.variables(bounds.clone())?)? {
                 Ok(output) => return Ok(output),
+                Err(wider) if wider == bounds => {
+                    return Err(Error::input("no packing holds the position")
+                        .help("if a database gave the packing, make that anew"));
+                }
                 Err(wider) => bounds = wider,
             }
         }
