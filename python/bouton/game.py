@@ -248,10 +248,21 @@ class Game:
         >>> Game("wythoff").table({"a": range(6), "b": ("a", 5)}, where="not can_win")["b"]
         [0, 2, 5]
         """
-        plan = _plan(vary, show, where, at, play, _terms(rounds or 1, first, next, decide))
+        plan = _plan(
+            vary,
+            show,
+            where,
+            at,
+            play,
+            _terms(1 if rounds is None else rounds, first, next, decide),
+        )
         plan.update(
             check=check, count=count, sum=sum, is_match=plan["is_match"] or rounds is not None
         )
+        if not plan["is_match"] and (len(plan["play"]) > 1 or (next, decide) != ("loser", "last")):
+            raise InputError(
+                "`next`, `decide` and several conventions need `rounds`, given or varied"
+            )
         columns, totals, _ = self._game.table(
             plan, None if against is None else against._game, False
         )
@@ -314,9 +325,9 @@ def _words(words: str | Iterable[str]) -> list[str]:
 
 
 def _terms(rounds: int, first: str, next: str, decide: str) -> tuple[int, str, str, str]:
-    if not 0 <= rounds < 2**64:
-        raise InputError("the number of rounds is from 1 to 10^18")
-    return rounds, first, next, decide
+    if not 1 <= rounds < 2**64 or rounds != int(rounds):
+        raise InputError("the number of rounds is a whole number from 1 to 10^18")
+    return int(rounds), first, next, decide
 
 
 def _plan(
@@ -328,11 +339,9 @@ def _plan(
     match: tuple[int, str, str, str],
 ) -> dict[str, Any]:
     def span(name: str, over: Span) -> tuple[str, str, str] | File:
-        if not isinstance(over, (str, os.PathLike)):
-            return (name, *spelling.ends(name, over))
-        if name != "graph":
-            raise InputError(f"`{name}` runs over a range, or a pair of its first and last values")
-        return over
+        if name == "graph" and isinstance(over, (str, os.PathLike)):
+            return over
+        return (name, *spelling.ends(name, over))
 
     return {
         "vary": [span(name, over) for name, over in vary.items()],

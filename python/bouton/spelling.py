@@ -54,10 +54,11 @@ def terms(at: At) -> list[str]:
     return [" ".join([setting(item) for item in items]) or "0"]
 
 
-def ends(name: str, span: range | tuple[int | str, int | str]) -> tuple[str, str]:
+def ends(name: str, span: Span) -> tuple[str, str]:
+    if isinstance(span, tuple) and len(span) == 2:
+        return setting(span[0]), setting(span[1])
     if not isinstance(span, range):
-        first, last = span
-        return setting(first), setting(last)
+        raise InputError(f"`{name}` runs over a range, or a tuple of its first and last values")
     if span.step != 1:
         raise InputError(f"the range of `{name}` has a step; keep some rows with `where` instead")
     return str(span.start), str(span.stop - 1)

@@ -159,6 +159,13 @@ def test_slips_in_arguments_are_told():
         nim.table({"n": range(0, 9, 2)})
     with pytest.raises(ValueError, match="from 1 to 10"):
         nim.match(-1)
+    kayles = Game("kayles")
+    with pytest.raises(ValueError, match="or a tuple"):
+        kayles.table({"n": [1, 5]})
+    with pytest.raises(ValueError, match="from 1 to 10"):
+        kayles.table({"n": range(3)}, rounds=0)
+    with pytest.raises(ValueError, match="need `rounds`"):
+        kayles.table({"n": range(3)}, play=["normal", "misere"])
     with pytest.raises(TypeError):
         nim.solve(1.5)
 

@@ -40,8 +40,8 @@ def test_the_memo_outlasts_a_call():
             assert "time limit" in str(error)
 
     # No one call may have the time for it, but each goes on from the last.
-    game = Game("chomp", rows=10, cols=11, timeout=0.05)
-    assert any(finishes() for _ in range(2000))
+    game = Game("chomp", rows=12, cols=12, timeout=0.25)
+    assert any(finishes() for _ in range(400))
 
 
 def test_threads_share_a_game():
