@@ -18,8 +18,8 @@ mod traits;
 use std::hash::Hash;
 
 pub use genus::Genus;
-pub(crate) use moves::MOST_MOVES;
 pub use moves::{Effect, Move, Moves};
+pub(crate) use moves::{MOST_MOVES, allow_moves};
 pub use notation::Notation;
 pub use outcome::{Ending, Outcome, Play, Verdict};
 pub use packing::{Expansion, Packable, Packing};

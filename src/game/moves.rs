@@ -218,11 +218,7 @@ impl<P> Moves<P> {
 
     /// Fails unless a position may have this many moves.
     fn allow(&self, moves: usize) -> Result<()> {
-        if moves > self.most {
-            let most = grouped(self.most as u64);
-            let message = format!("a position has more moves than the limit of {most}");
-            return Err(Error::new(ErrorKind::Limit, message).help("start from a smaller position"));
-        }
+        allow_moves(moves, self.most)?;
         self.budget.check()
     }
 
@@ -240,4 +236,13 @@ impl<P> Moves<P> {
         let more = more.max(self.options.len().min(self.most - listed));
         self.budget.reserve(&mut self.options, more)
     }
+}
+
+/// Fails if a position has more than `most` moves.
+pub(crate) fn allow_moves(moves: usize, most: usize) -> Result<()> {
+    if moves <= most {
+        return Ok(());
+    }
+    let message = format!("a position has more moves than the limit of {}", grouped(most as u64));
+    Err(Error::new(ErrorKind::Limit, message).help("start from a smaller position"))
 }

@@ -324,10 +324,6 @@ impl Record {
             Decide::Most => self.ahead(first),
             Decide::Last => last.map_or(0, |it| if it == first { 1 } else { -1 }),
         };
-        match margin {
-            1.. => Winner::First,
-            0 => Winner::Draw,
-            _ => Winner::Second,
-        }
+        Winner::of_margin(margin)
     }
 }

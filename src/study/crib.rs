@@ -84,8 +84,7 @@ impl Thrift {
         } else {
             (counts.iter().fold(0, |sum, it| it.0.saturating_add(sum)).max(1), None)
         };
-        sitting.budget.claim(4 * size_of::<(Node, u64, Node)>())?;
-        self.endings.insert(node, found);
+        sitting.budget.insert(&mut self.endings, node, found)?;
         Ok(found.0)
     }
 }

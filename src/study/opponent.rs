@@ -3,6 +3,7 @@
 use super::{Analyst, Question};
 use crate::base::Result;
 use crate::game::{MOST_MOVES, Outcome};
+use crate::solve::matches::RESULTS;
 use crate::theory::Goal;
 
 /// The place of the best move, when Left leads the round by some points, and a win, a draw and a loss have
@@ -14,7 +15,7 @@ pub(super) fn best(
     stakes: Option<[(Outcome, i64); 3]>,
 ) -> Result<Option<usize>> {
     let play = question.play.unwrap_or_default();
-    let stakes = stakes.unwrap_or([(Outcome::Win, 1), (Outcome::Draw, 0), (Outcome::Lose, -1)]);
+    let stakes = stakes.unwrap_or(RESULTS);
     let pay = |wanted| stakes.iter().find(|it| it.0 == wanted).map_or(0, |it| it.1);
     let [win, draw, loss] = [Outcome::Win, Outcome::Draw, Outcome::Lose].map(pay);
     let (side, leaning) =

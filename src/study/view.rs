@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::analyst::{Analyst, Node, Sitting};
 use super::{NamedMove, Question, Rating, Subject};
-use crate::base::{Error, ErrorKind, Result, grouped};
-use crate::game::{Diagram, Outcome, Player, Scene};
+use crate::base::Result;
+use crate::game::{Diagram, Outcome, Player, Scene, allow_moves};
 
 /// Moves come with their scenes if there are no more than this.
 const MOST_SCENES: usize = 2000;
@@ -56,11 +56,7 @@ impl View {
 
     fn new(sitting: &mut Sitting, node @ (spot, mover): Node) -> Result<Self> {
         let (ended, options) = sitting.desk.options(node, Self::MOST_MOVES)?;
-        if options.len() > Self::MOST_MOVES {
-            let most = grouped(Self::MOST_MOVES as u64);
-            let message = format!("a position has more moves than the limit of {most}");
-            return Err(Error::new(ErrorKind::Limit, message).help("start from a smaller position"));
-        }
+        allow_moves(options.len(), Self::MOST_MOVES)?;
         let (desk, mut moves) = (&*sitting.desk, Vec::new());
         for made in &options {
             let choice = Choice {

@@ -10,6 +10,7 @@ use std::fmt;
 pub use plan::{Aim, Step};
 use serde::Serialize;
 pub use stages::{Plan, Stage};
+pub(crate) use worth::RESULTS;
 use worth::Worths;
 
 use crate::base::{Error, Result, grouped};
@@ -116,6 +117,17 @@ pub enum Winner {
     Draw,
 }
 
+impl Winner {
+    /// Who takes a match that is worth so much to First.
+    pub(crate) fn of_margin(margin: i64) -> Self {
+        match margin.cmp(&0) {
+            Ordering::Greater => Self::First,
+            Ordering::Equal => Self::Draw,
+            Ordering::Less => Self::Second,
+        }
+    }
+}
+
 impl fmt::Display for Winner {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Debug::fmt(self, f)
@@ -153,11 +165,8 @@ impl Match {
         self.validate(schedule.len())?;
         let worths = Worths::new(self, schedule);
         let worth = worths.before(0)[self.first as usize];
-        let (winner, planner) = match worth.cmp(&0) {
-            Ordering::Greater => (Winner::First, self.first),
-            Ordering::Equal => (Winner::Draw, self.first),
-            Ordering::Less => (Winner::Second, self.first.opponent()),
-        };
+        let winner = Winner::of_margin(worth);
+        let planner = if winner == Winner::Second { self.first.opponent() } else { self.first };
         Ok(MatchResult {
             winner,
             margin: (self.decide == Decide::Most).then_some(worth),

@@ -10,7 +10,7 @@ use crate::game::{Outcome, Player};
 use crate::theory::Goal;
 
 /// The results of a round, best first, with the points that each gives.
-pub(super) const RESULTS: [(Outcome, i64); 3] =
+pub(crate) const RESULTS: [(Outcome, i64); 3] =
     [(Outcome::Win, 1), (Outcome::Draw, 0), (Outcome::Lose, -1)];
 
 /// An initiative that outweighs the difference between a win and a loss.

@@ -113,9 +113,9 @@ impl Analyst {
             patience = sitting.patience;
             answer
         };
-        let slot = usize::from(terms(&text).nth(1).is_some());
+        let slot = slot_of(&text);
         if let Some((sitting, _)) = &mut self.stored
-            && terms(&sitting.root).nth(1).is_some() == (slot == 1)
+            && slot_of(&sitting.root) == slot
             && let Ok(spot) = sitting.find(&text)
         {
             match attempt(sitting, spot) {
@@ -146,7 +146,7 @@ impl Analyst {
         }
         let sitting = self.open(&[], &[])?;
         let start = self.start.insert(sitting.root.clone()).clone();
-        self.sittings[usize::from(terms(&start).nth(1).is_some())].get_or_insert(sitting);
+        self.sittings[slot_of(&start)].get_or_insert(sitting);
         Ok(start)
     }
 
@@ -154,4 +154,9 @@ impl Analyst {
         let desk = self.game.run_with(at, learned, Open(&self.budget))?;
         Ok(Sitting::new(desk, &self.game, &self.budget))
     }
+}
+
+/// Which of the sittings a position belongs to.
+fn slot_of(position: &str) -> usize {
+    terms(position).nth(1).is_some().into()
 }
